@@ -95,6 +95,14 @@ impl Fault {
         self
     }
 
+    /// Places the fault elsewhere, and labels its old place.
+    pub fn moved_to(mut self, span: Span, label: &str) -> Self {
+        match self.0.span.replace(span) {
+            Some(old) => self.label(old, label),
+            None => self,
+        }
+    }
+
     /// Places the fault at a call, or adds the call to its trace.
     #[cold]
     pub fn through(self, call: Span) -> Self {

@@ -85,6 +85,15 @@ pub fn with_allowance<T>(steps: u64, work: impl FnOnce() -> T) -> T {
     result
 }
 
+/// Counts memory that the page will need later, and refuses if it would not fit.
+pub fn reserve(bytes: usize) -> Result<()> {
+    METER.with_borrow_mut(|meter| {
+        meter.admit(bytes)?;
+        meter.heap_at_start -= bytes as isize;
+        Ok(())
+    })
+}
+
 /// Runs a native solver, whose tables count against a limit of their own.
 pub fn outside_page<T>(work: impl FnOnce() -> T) -> T {
     let before = heap::held();

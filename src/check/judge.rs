@@ -33,7 +33,7 @@ impl Judgement {
             ranges: Vec::new(),
             solved: Vec::new(),
             certified: true,
-            definitions: Vec::new(),
+            definitions: Default::default(),
             certificates: Vec::new(),
         };
         Self { claim, compared_values: false, diagnostics: Vec::new() }

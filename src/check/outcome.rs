@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::eval::Definitions;
 use crate::figure::{Asset, Figure, Shown};
 use crate::markdown::Document;
 use crate::source::SourceFile;
@@ -67,8 +68,7 @@ pub struct Claim {
     pub solved: Vec<String>,
     /// False if `--no-certify` kept the kernel from any of `solved`.
     pub certified: bool,
-    /// The source of the definitions that the claim used, in the order that they ran.
-    pub definitions: Vec<Arc<str>>,
+    pub definitions: Definitions,
     /// Proof certificates, for the site to publish.
     pub certificates: Vec<Asset>,
 }

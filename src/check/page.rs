@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::judge::{self, Judgement};
 use super::{Outcome, captions};
+use crate::budget;
 use crate::diagnostic::Diagnostic;
 use crate::eval::run::Read;
 use crate::eval::{Page, Session, Value};
@@ -59,13 +60,24 @@ pub fn run(document: &Document, file: &SourceFile, session: &Session) -> Finding
                 record(judge::statement(&page, file, *span, statement))
             }
         };
-        match outcome {
+        match outcome.and_then(reserve_room) {
             Ok(outcome) => outcomes[index] = outcome,
             Err(fault) => findings.diagnostics.extend(judge::report(fault, *span)),
         }
         findings.timings[index] = start.elapsed();
     }
     Findings { outcomes: Arc::new(outcomes), reads: page.reads(), ..findings }
+}
+
+/// Rendering escapes, indexes and copies what a page shows, and that counts as the page's memory.
+fn reserve_room(outcome: Outcome) -> Result<Outcome> {
+    const BYTES_PER_BYTE_SHOWN: usize = 24;
+    let shown = match &outcome {
+        Outcome::Value(shown) => shown.text.len(),
+        Outcome::Figure(figure) => figure.size(),
+        Outcome::Nothing | Outcome::Claim(_) => 0,
+    };
+    budget::reserve(shown.saturating_mul(BYTES_PER_BYTE_SHOWN)).map(|()| outcome)
 }
 
 fn block(page: &Page, code: &Excerpt) -> Result<Outcome> {

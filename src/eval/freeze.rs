@@ -5,6 +5,7 @@ use std::rc::{Rc, Weak};
 
 use rustc_hash::FxHashSet;
 
+use super::definition::{self, Order};
 use super::value::Value;
 use super::variable::Variable;
 use crate::budget;
@@ -28,7 +29,13 @@ impl Freeze {
         self.0.set(true);
     }
 
-    fn reach(&self, root: &Value) -> Result<()> {
+    /// Freezes something else that is remembered, such as a result or an argument.
+    pub fn reach(&self, root: &Value) -> Result<()> {
+        let is_leaf =
+            |value: &Value| value.is_unboxed() || matches!(value, Value::Str(_) | Value::Number(_));
+        if is_leaf(root) || matches!(root, Value::Tuple(items) if items.iter().all(is_leaf)) {
+            return Ok(());
+        }
         let (mut pending, mut seen) = (vec![root.clone()], FxHashSet::default());
         while let Some(value) = pending.pop() {
             budget::spend(2)?;
@@ -69,28 +76,44 @@ fn is_container(value: &Value) -> bool {
     !matches!(value, Value::Range(_) | Value::Object(_))
 }
 
-/// Why a list, dict, set or generator may not change: the lowest bit says that it is frozen, and
-/// the rest count the proofs that hold it still for now.
-#[derive(Default)]
-pub struct Guard(Cell<u32>);
+/// Stands before each change to a list, dict, set or generator.
+pub struct Guard {
+    /// The lowest bit says that it is frozen, and the rest count the proofs that hold it still.
+    holds: Cell<u32>,
+    /// The code that made it or last changed it.
+    writer: Cell<Order>,
+}
+
+impl Default for Guard {
+    #[inline]
+    fn default() -> Self {
+        Self { holds: Cell::new(0), writer: Cell::new(definition::running()) }
+    }
+}
 
 impl Guard {
     pub fn freeze(&self) {
-        self.0.set(self.0.get() | 1);
+        self.holds.update(|holds| holds | 1);
     }
 
     pub fn set_held(&self, is_held: bool) {
-        self.0.set(if is_held { self.0.get() + 2 } else { self.0.get() - 2 });
+        self.holds.update(|holds| if is_held { holds + 2 } else { holds - 2 });
     }
 
     #[inline]
     pub fn admit(&self, what: &str) -> Result<()> {
-        if self.0.get() == 0 { Ok(()) } else { Err(self.complaint(what)) }
+        if self.holds.get() != 0 {
+            return Err(self.complaint(what));
+        }
+        if self.writer.get() != definition::running() {
+            definition::amend(self.writer.replace(definition::running()));
+        }
+        Ok(())
     }
 
     #[cold]
     fn complaint(&self, what: &str) -> Fault {
-        match self.0.get() & 1 {
+        match self.holds.get() & 1 {
             0 => Fault::unknown(format!("the prover cannot follow code that changes {what}")),
             _ => refusal(what),
         }
@@ -109,6 +132,9 @@ impl Locks {
 
     fn add(&self, freeze: &Freeze) {
         let mut locks = self.0.borrow_mut();
+        if locks.last().is_some_and(|last| last.as_ptr() == Rc::as_ptr(&freeze.0)) {
+            return;
+        }
         if locks.len() == locks.capacity() {
             locks.retain(|lock| lock.strong_count() > 0);
         }
@@ -139,7 +165,7 @@ impl Locks {
 
 #[cold]
 pub fn refusal(what: &str) -> Fault {
-    Fault::new(format!("{what} is frozen, because a cached function or a game's rules capture it"))
+    Fault::new(format!("{what} is frozen, because a cached function or a game remembers it"))
         .note("changing it would make the results that they remember wrong")
         .help("use another name or a copy, or pass the value in as an argument")
 }

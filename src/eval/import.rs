@@ -9,7 +9,7 @@ use super::{library, page, run};
 use crate::budget;
 use crate::fault::{Fault, Result, bail};
 use crate::source::{Excerpt, ReadError};
-use crate::syntax::{Name, parse_block};
+use crate::syntax::{Name, parse_block, refuse_ending};
 
 /// Python's homes for names that are built in here.
 const STANDARD: &[&str] =
@@ -58,7 +58,9 @@ fn run_file(name: &str) -> Result<Rc<Globals>> {
             other => other?,
         };
         let code = Excerpt::new(file.id, 0, file.text.clone());
-        page::run_statements(&globals, &parse_block(&code, &budget::limits())?, &code)?;
+        let statements = parse_block(&code, &budget::limits())?;
+        statements.last().map_or(Ok(()), refuse_ending)?;
+        page::run_statements(&globals, &statements, &code)?;
         return Ok(globals);
     }
     if STANDARD.contains(&name) {

@@ -23,7 +23,7 @@ pub mod truth;
 pub mod value;
 mod variable;
 
-pub use page::{Grounds, Page, evaluate_with};
+pub use page::{Definitions, Grounds, Page, evaluate_with};
 pub use run::{Session, Shared};
 pub use truth::{Standing, Truth};
 pub use value::Value;

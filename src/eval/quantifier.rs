@@ -8,9 +8,10 @@ use std::rc::Rc;
 
 use super::compile::{Cursor, Frame, Loop, Place, Step};
 use super::native::{Args, Object};
+use super::run;
 use super::symbolic::prove;
 use super::truth::{Standing, Tally, Truth};
-use super::value::{Iter, Range, Value};
+use super::value::{Iter, Progress, Range, Value};
 use crate::fault::{Fault, Result, bail};
 use crate::number::group_digits;
 use crate::source::Span;
@@ -57,7 +58,8 @@ impl Naturals {
     }
 }
 
-/// An outermost quantifier in a claim. One that runs, but never with a case, makes it vacuous.
+/// An outermost quantifier outside all functions. One that runs, but never with a case, makes any
+/// claim that rests on it vacuous.
 pub(super) struct Watch {
     pub span: Span,
     pub is_any: bool,
@@ -71,14 +73,24 @@ impl Watch {
         self.had_case.set(self.had_case.get() || cases > 0);
     }
 
-    pub fn refuse_if_vacuous(&self) -> Result<()> {
-        if self.had_case.get() || !self.has_run.get() {
-            return Ok(());
-        }
+    pub fn vacuity(&self) -> Option<Fault> {
         let name = if self.is_any { "any" } else { "all" };
-        Err(Fault::unknown(format!("this claim is vacuous: its `{name}` has no case to try"))
-            .help("look at the bounds and the filters")
-            .at(self.span))
+        (self.has_run.get() && !self.had_case.get()).then(|| {
+            Fault::unknown(format!("this claim is vacuous: its `{name}` has no case to try"))
+                .help("look at the bounds and the filters")
+                .at(self.span)
+        })
+    }
+}
+
+/// Notes a flaw if `source` is an iterator that has got at least as far as `progress`.
+pub(super) fn mind_spent(source: &Value, progress: Progress, span: Span) {
+    if matches!(source, Value::Stream(stream) if stream.progress() >= progress) {
+        let fault =
+            Fault::new("this iterator was already drawn from, so the claim would miss cases")
+                .note("an iterator gives each item only once")
+                .help("keep its items with `list(…)`");
+        run::flaw(fault.at(span));
     }
 }
 
@@ -92,6 +104,8 @@ pub(super) struct Quantifier {
     pub reach: Vec<Vec<(Name, Place)>>,
     /// A list is made whole before it is searched, so its later errors still count.
     pub is_list: bool,
+    /// Whether it stands outside all functions.
+    pub is_open: bool,
 }
 
 impl Quantifier {
@@ -103,6 +117,9 @@ impl Quantifier {
         self.cases.begin(frame);
         while !is_decided {
             let open = |clause: usize, source: Value| -> Result<Option<Iter>> {
+                if self.is_open {
+                    mind_spent(&source, Progress::Begun, self.syntax.clauses[clause].source.span);
+                }
                 let items = match source.downcast::<Naturals>() {
                     Some(Naturals { test_to: None, .. }) => return Ok(None),
                     Some(Naturals { start, test_to: Some(last) }) => {

@@ -31,6 +31,8 @@ pub struct Evidence {
     pub solved: Vec<String>,
     pub is_uncertified: bool,
     pub certificates: Vec<Asset>,
+    /// Why no claim may rest on that code.
+    pub flaw: Option<Fault>,
 }
 
 impl Evidence {
@@ -53,6 +55,7 @@ impl Evidence {
         other.solved.iter().for_each(|what| self.add(what));
         other.certificates.iter().for_each(|certificate| self.publish(certificate));
         self.is_uncertified |= other.is_uncertified;
+        self.flaw = self.flaw.take().or_else(|| other.flaw.clone());
     }
 }
 
@@ -137,6 +140,11 @@ pub fn rests_on(what: &str, certified: bool) {
 /// Has the site publish a proof certificate beside the claim that used it.
 pub fn publish(certificate: &Asset) {
     EVIDENCE.with_borrow_mut(|evidence| evidence.publish(certificate));
+}
+
+/// Records that the running code, though it has a value, shows nothing.
+pub(super) fn flaw(fault: Fault) {
+    EVIDENCE.with_borrow_mut(|evidence| _ = evidence.flaw.get_or_insert(fault));
 }
 
 /// Runs `work`, and gives the evidence that it gathered as well as recording it.

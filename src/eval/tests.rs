@@ -67,6 +67,8 @@ fn what_python_would_answer_differently_is_refused() {
         "'²'.isdigit()",
         "'٣'.isdecimal()",
         "'ß'.casefold()",
+        "bool(len)",
+        "bool(x for x in [])",
         "f'{65:c}'",
         "int('0x1f', 0)",
         "[loop.append(loop) or loop == loop for loop in [[]]]",

@@ -135,6 +135,11 @@ impl Tally {
         if let Value::Truth(truth) = case {
             return Ok(self.add_truth(truth));
         }
+        if matches!(case, Value::Tuple(parts) if parts.len() > 1 && parts.iter().all(|p| Truth::of(p).is_some()))
+        {
+            return Err(Fault::new("a tuple is no truth value")
+                .help("it would count as true whatever it holds: join the parts with `and`"));
+        }
         let decides = case.truthy()? == self.is_any;
         if decides {
             (self.truth.holds, self.truth.standing) = (self.is_any, Standing::Computed);

@@ -49,6 +49,22 @@ pub struct Figure {
     pub body: Body,
 }
 
+impl Figure {
+    /// The bytes of text and markup that it puts on a page.
+    pub fn size(&self) -> usize {
+        self.caption.as_ref().map_or(0, String::len)
+            + match &self.body {
+                Body::Table(table) => {
+                    let cells = table.rows.iter().flatten().map(|cell| &cell.text);
+                    cells.chain(&table.headings).map(String::len).sum()
+                }
+                Body::Picture(picture) => picture.svg.len(),
+                Body::Panels { panels, .. } => panels.iter().map(Self::size).sum(),
+                Body::Play(play) => play.opening.svg.len() + play.settings.len(),
+            }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Body {
     Table(Table),

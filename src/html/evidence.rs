@@ -3,12 +3,14 @@
 //! They are popovers, so they open without a script, and they stand after the essay, so that they
 //! may hold any markup and never break up a sentence.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::draft::Grounds;
 use super::highlight;
 use super::markup::{Escaped, encode, grouped, put, shorten};
 use crate::check::{Claim, Verdict};
+use crate::eval::Definitions;
 
 /// In the order that the ledger lists them.
 pub const VERDICTS: [Verdict; 6] = [
@@ -73,6 +75,7 @@ pub struct Panels {
     html: String,
     /// Each is printed once, however many claims use it.
     definitions: Vec<Arc<str>>,
+    places: HashMap<Arc<str>, usize>,
 }
 
 impl Panels {
@@ -133,16 +136,28 @@ impl Panels {
             format!("<a href=\"{}{}\" download>{name}</a>", subject.root, encode(&asset.path))
         });
         row("Certificate", certificates.collect());
-        row("Definitions", claim.definitions.iter().map(|code| self.cite(code)).collect());
+        let Definitions { nearest, earlier_count, first_used } = &claim.definitions;
+        first_used.iter().for_each(|code| _ = self.place(code));
+        let earlier = (*earlier_count > 0).then(|| {
+            let count = grouped(*earlier_count as u64);
+            format!("<a href=\"#quod-code-0\">{count} earlier, in the code behind the claims</a>")
+        });
+        row(
+            "Definitions",
+            earlier.into_iter().chain(nearest.iter().map(|c| self.cite(c))).collect(),
+        );
         if html.is_empty() { html } else { format!("<dl>{html}</dl>") }
     }
 
-    fn cite(&mut self, code: &Arc<str>) -> String {
-        let known = self.definitions.iter().position(|known| known == code);
-        let index = known.unwrap_or_else(|| {
+    fn place(&mut self, code: &Arc<str>) -> usize {
+        *self.places.entry(code.clone()).or_insert_with(|| {
             self.definitions.push(code.clone());
             self.definitions.len() - 1
-        });
+        })
+    }
+
+    fn cite(&mut self, code: &Arc<str>) -> String {
+        let index = self.place(code);
         let head = code.lines().find(|line| !line.starts_with('@')).unwrap_or_default();
         let head = shorten(head.trim(), 48);
         format!("<a class=\"code-link\" href=\"#quod-code-{index}\">{}</a>", Escaped(&head))

@@ -1,7 +1,7 @@
 //! The parser's entry points, and its cursor over the tokens.
 
 use super::lexer::{Kind, Token, tokenize};
-use super::{Expr, ExprKind, Name, Stmt};
+use super::{Expr, ExprKind, Name, Stmt, slips};
 use crate::diagnostic::Diagnostic;
 use crate::limits::Limits;
 use crate::source::{Excerpt, Span};
@@ -40,11 +40,13 @@ const REFUSED: &[(&str, &str)] = &[
 ];
 
 pub fn parse_block(code: &Excerpt, limits: &Limits) -> Parsed<Vec<Stmt>> {
-    Parser::new(code, true, limits, 0)?.statements_until(Kind::End)
+    let block = Parser::new(code, true, limits, 0)?.statements_until(Kind::End)?;
+    slips::refuse_in_block(&block).map(|()| block)
 }
 
 pub fn parse_expression(code: &Excerpt, limits: &Limits) -> Parsed<Expr> {
-    Parser::new(code, false, limits, 0)?.lone_expression()
+    let expr = Parser::new(code, false, limits, 0)?.lone_expression()?;
+    slips::refuse_in_expression(&expr).map(|()| expr)
 }
 
 /// A fill's format spec, as an f-string: it may hold fields of its own.

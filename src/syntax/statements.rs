@@ -205,11 +205,6 @@ impl Parser<'_> {
 
     fn assertion(&mut self) -> Parsed<StmtKind> {
         let test = self.expression()?;
-        if matches!(&test.kind, ExprKind::Tuple(items) if !items.is_empty()) {
-            let error =
-                Diagnostic::error(test.span, "this `assert` tests a tuple, so it cannot fail");
-            return Err(error.help("remove the brackets").into());
-        }
         Ok(StmtKind::Assert(test, self.eat(",").then(|| self.expression()).transpose()?))
     }
 

@@ -1,9 +1,11 @@
 //! Tests of the `quod` command, used as an author would use it.
 
+mod agreement;
 mod architecture;
 mod cache;
 mod commands;
 mod docs;
+mod evidence;
 mod files;
 mod fix;
 mod output;

@@ -7,11 +7,11 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::scope::add_all_names;
-use super::{Compiler, Frame, Loop, Operand, Place, Purpose};
+use super::{Compiler, Frame, Loop, Operand, Place};
 use crate::eval::library::{Extreme, Method};
 use crate::eval::native::{Args, Builtin};
 use crate::eval::quantifier::{self, Naturals, Quantifier, Watch};
-use crate::eval::value::Value;
+use crate::eval::value::{Progress, Value};
 use crate::fault::{Fault, Result, bail};
 use crate::source::Span;
 use crate::syntax::{
@@ -149,7 +149,15 @@ impl Compiler {
             Place::Global(variable) => Some(variable),
             _ => None,
         });
-        let (callee, arguments) = (self.expression(callee), self.arguments(arguments));
+        let draws = callee.as_name().is_some_and(|name| match &**name {
+            "next" => true,
+            "islice" | "takewhile" => self.shelter == 0,
+            _ => false,
+        });
+        let callee = self.expression(callee);
+        let outer = std::mem::replace(&mut self.is_drawing, draws);
+        let arguments = self.arguments(arguments);
+        self.is_drawing = outer;
         Operand::code(move |frame| {
             let wants_detail = is_outcome && frame.wants_detail;
             let callee = match global.as_ref().and_then(|variable| variable.get()) {
@@ -188,7 +196,7 @@ impl Compiler {
         span: Span,
         is_outcome: bool,
     ) -> Operand {
-        let watch = (self.purpose == Purpose::Claim && self.shelter == 0).then(|| {
+        let watch = (self.shelter == 0).then(|| {
             Rc::new(Watch { span, is_any, has_run: Cell::new(false), had_case: Cell::new(false) })
         });
         self.watches.extend(watch.clone());
@@ -207,6 +215,7 @@ impl Compiler {
         };
         self.shelter -= 1;
         let name = if is_any { "any" } else { "all" };
+        let is_open = self.functions == 0;
         Operand::code(move |frame| {
             let at = |fault: Fault| fault.at(span);
             let callee = callee.run(frame)?;
@@ -214,7 +223,13 @@ impl Compiler {
             let wants_detail = is_outcome && frame.wants_detail;
             let tally = match (&cases, is_built_in) {
                 (Ok(quantifier), true) => quantifier.run(frame, wants_detail),
-                (Err(items), true) => quantifier::over_items(is_any, &items.run(frame)?),
+                (Err(items), true) => {
+                    let items = items.run(frame)?;
+                    if is_open {
+                        quantifier::mind_spent(&items, Progress::Begun, span);
+                    }
+                    quantifier::over_items(is_any, &items)
+                }
                 (Ok(quantifier), false) => {
                     return consume(&callee, &quantifier.cases, frame).map_err(at);
                 }
@@ -249,7 +264,15 @@ impl Compiler {
             );
             compiler.naturals(&clause.source)
         });
-        Quantifier { is_any, span: argument.span, syntax: syntax.clone(), cases, reach, is_list }
+        Quantifier {
+            is_any,
+            span: argument.span,
+            syntax: syntax.clone(),
+            cases,
+            reach,
+            is_list,
+            is_open: self.functions == 0,
+        }
     }
 
     /// The only place where the name `naturals` has a meaning, unless the author gave it another.

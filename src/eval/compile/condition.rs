@@ -104,11 +104,14 @@ impl Compiler {
                 })
             }
             _ => {
+                let is_optional = self.is_optional(expr);
                 let operand = self.expression(expr);
                 Code::new(move |frame| {
                     let held = operand.prepare(frame)?;
-                    let truth =
-                        operand.view(frame, &held)?.truthy().map_err(|fault| fault.at(span));
+                    let truth = match operand.view(frame, &held)? {
+                        given if is_optional && given.is_lazy() => Ok(true),
+                        value => value.truthy().map_err(|fault| fault.at(span)),
+                    };
                     held.discard();
                     truth
                 })

@@ -3,12 +3,13 @@
 use std::rc::Rc;
 
 use super::frame::{Code, unassigned};
-use super::{Compiler, Frame, Operand, Place, Scope, word};
+use super::{Compiler, Frame, Operand, Place, Purpose, Scope, word};
 use crate::budget;
 use crate::eval::function::{Compiled, Function};
 use crate::eval::library::attribute;
+use crate::eval::quantifier::mind_spent;
 use crate::eval::truth;
-use crate::eval::value::{Dict, Entries, Value};
+use crate::eval::value::{Dict, Entries, Progress, Value};
 use crate::eval::variable::Variable;
 use crate::fault::{Fault, Result};
 use crate::number::Number;
@@ -53,7 +54,13 @@ impl Compiler {
                 let text = self.text(parts);
                 Operand::code(move |frame| Ok(text.run(frame).map_err(at)?.into()))
             }
-            ExprKind::Name(name) => self.name(name, span),
+            ExprKind::Name(name) => {
+                let value = self.name(name, span);
+                let Some(progress) = self.spent_at(name) else { return value };
+                Operand::code(move |frame| {
+                    value.run(frame).inspect(|value| mind_spent(value, progress, span))
+                })
+            }
             ExprKind::Tuple(items) if !items.iter().any(is_starred) => self.tuple(items),
             ExprKind::Tuple(items) => {
                 self.sequence(items, |items| Ok(Value::tuple_of(items)), span)
@@ -85,17 +92,29 @@ impl Compiler {
                 binary(*op, self.expression(left), self.expression(right), span)
             }
             ExprKind::Not(operand) => {
+                let is_optional = self.is_optional(operand);
                 let operand = self.compile(operand, is_outcome);
-                Operand::code(move |frame| truth::not(&operand.run(frame)?).map_err(at))
+                Operand::code(move |frame| match operand.run(frame)? {
+                    given if is_optional && given.is_lazy() => Ok(Value::False),
+                    value => truth::not(&value).map_err(at),
+                })
             }
             ExprKind::And(left, right) | ExprKind::Or(left, right) => {
                 let is_or = matches!(expr.kind, ExprKind::Or(..));
+                let is_optional = self.is_optional(left);
                 let (left, right) =
                     (self.compile(left, is_outcome), self.compile(right, is_outcome));
                 Operand::code(move |frame| match left.run(frame)? {
                     Value::True if is_or => Ok(Value::True),
                     Value::False if !is_or => Ok(Value::False),
                     Value::False | Value::True => right.run(frame),
+                    given if is_optional && given.is_lazy() => {
+                        if is_or {
+                            Ok(given)
+                        } else {
+                            right.run(frame)
+                        }
+                    }
                     first => truth::connect(is_or, first, || right.run(frame)).map_err(at),
                 })
             }
@@ -136,6 +155,23 @@ impl Compiler {
             }
             ExprKind::Comprehension(comprehension) => self.comprehension(comprehension, span),
         }
+    }
+
+    /// How far an iterator of this name must have got for its use here to be a slip.
+    fn spent_at(&mut self, name: &Name) -> Option<Progress> {
+        let is_quantified = self.shelter > self.functions;
+        let is_global = matches!(self.place(name), Place::Global(_));
+        match self.functions {
+            _ if self.is_drawing || !is_global => None,
+            0 => (is_quantified || self.purpose == Purpose::Claim).then_some(Progress::Begun),
+            _ => is_quantified.then_some(Progress::Finished),
+        }
+    }
+
+    /// Whether this is a function's own name, which may hold `None` in place of a function.
+    pub(super) fn is_optional(&mut self, expr: &Expr) -> bool {
+        let is_own = expr.as_name().is_some_and(|n| !matches!(self.place(n), Place::Global(_)));
+        self.functions > 0 && (is_own || matches!(expr.kind, ExprKind::Index(..)))
     }
 
     fn name(&mut self, name: &Name, span: Span) -> Operand {
@@ -275,7 +311,9 @@ impl Compiler {
         }
         self.scopes.push(scope);
         self.shelter += 1;
+        self.functions += 1;
         let body = self.block(&syntax.body);
+        self.functions -= 1;
         self.shelter -= 1;
         let (layout, captures) = self.leave();
         let is_plain = parameters.iter().all(|parameter| parameter.kind == ParameterKind::Plain);

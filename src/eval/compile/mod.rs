@@ -30,7 +30,7 @@ use crate::syntax::{Expr, Stmt, StmtKind};
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
     Value,
-    /// Its quantifiers must have cases, and it may discard no value.
+    /// It may discard no value.
     Claim,
 }
 
@@ -41,6 +41,10 @@ struct Compiler {
     scopes: Vec<Scope>,
     /// How many quantifiers and functions are around that code.
     shelter: usize,
+    /// How many of those are functions.
+    functions: usize,
+    /// Whether that code is what a call such as `next` draws from.
+    is_drawing: bool,
     /// Whether that code runs only after a fast path has given up.
     in_fallback: bool,
     watches: Vec<Rc<Watch>>,
@@ -51,6 +55,7 @@ pub struct Program {
     before: Block,
     last: Option<(Ending, usize)>,
     layout: Layout,
+    pub purpose: Purpose,
     pub watches: Vec<Rc<Watch>>,
 }
 
@@ -75,12 +80,14 @@ impl Program {
             purpose,
             scopes,
             shelter: 0,
+            functions: 0,
+            is_drawing: false,
             in_fallback: false,
             watches: Vec::new(),
         };
         let before = compiler.block(before);
         let last = last.map(|last| (compiler.ending(last), scope::cost(last)));
-        Self { before, last, layout: compiler.leave().0, watches: compiler.watches }
+        Self { before, last, layout: compiler.leave().0, purpose, watches: compiler.watches }
     }
 
     /// The page's variables that it reads, at once or in its functions.

@@ -33,7 +33,7 @@ pub const BUILTINS: &[Builtin] = &[
 pub struct Cached {
     pub function: Value,
     /// Apart for each shape of call, so that `f((1, 2))` is not taken for `f(1, 2)`.
-    results: [RefCell<Entries>; 3],
+    results: [RefCell<Entries>; 4],
     /// What any of the results rests on.
     evidence: RefCell<Evidence>,
     freeze: Freeze,
@@ -74,16 +74,19 @@ impl Object for Cached {
 
     fn call(&self, args: Args) -> Result<Value> {
         let positional = || Value::tuple(args.positional.iter().map(Value::copy));
-        let (results, key) = match args {
-            // As in Python, `f(True)` is not taken for `f(1)`.
-            Args { positional: [only], keywords: [], .. } if only.as_bool().is_none() => {
-                (&self.results[0], only.copy())
-            }
-            Args { keywords: [], .. } => (&self.results[1], positional()),
+        let (shape, key): (usize, Value) = match args {
+            Args { positional: [only], keywords: [], .. } => (0, only.copy()),
+            Args { keywords: [], .. } => (1, positional()),
             Args { keywords, .. } => {
                 let named = keywords.iter().map(|(name, value)| (&**name, value.clone()).into());
-                (&self.results[2], (positional(), Value::tuple(named)).into())
+                (2, (positional(), Value::tuple(named)).into())
             }
+        };
+        let mut truths = Vec::new();
+        mark_truths(&key, &mut 0, &mut truths)?;
+        let (results, key) = match truths.is_empty() {
+            true => (&self.results[shape], key),
+            false => (&self.results[3], Value::tuple([shape.into(), key, Value::tuple(truths)])),
         };
         budget::spend(8)?;
         if let Some(known) = results.borrow().get(&key)? {
@@ -91,9 +94,11 @@ impl Object for Cached {
             return hold_still(known).map(|()| known.copy());
         }
         self.freeze.mark_used();
+        self.freeze.reach(&key)?;
         let (result, evidence) = run::gather(|| self.function.call_with(args));
         self.evidence.borrow_mut().absorb(&evidence);
         let result = result?;
+        self.freeze.reach(&result)?;
         results.borrow_mut().insert(key, result.copy())?;
         hold_still(&result).map(|()| result)
     }
@@ -101,6 +106,26 @@ impl Object for Cached {
     fn held(&self) -> Vec<Value> {
         vec![self.function.clone()]
     }
+}
+
+/// Lists where a key holds a bool. `True == 1`, but a function can tell them apart.
+fn mark_truths(key: &Value, place: &mut usize, truths: &mut Vec<Value>) -> Result<()> {
+    *place += 1;
+    match key {
+        Value::False | Value::True | Value::Truth(_) => truths.push((*place).into()),
+        Value::Tuple(items) => {
+            budget::check_stack()?;
+            budget::spend(items.len())?;
+            items.iter().try_for_each(|item| mark_truths(item, place, truths))?;
+        }
+        Value::FrozenSet(set)
+            if set.read().keys().any(|member| !matches!(member, Value::Int(_))) =>
+        {
+            key.for_each(|member| mark_truths(&member, place, truths))?;
+        }
+        _ => {}
+    }
+    Ok(())
 }
 
 struct Partial {

@@ -50,13 +50,8 @@ const TYPES: &[&str] =
     &["bool", "int", "Fraction", "str", "tuple", "list", "dict", "set", "frozenset", "range"];
 
 /// What `type` gives for values whose types have no name of their own.
-static UNNAMED_TYPES: [Builtin; 5] = [
-    unnamed("None"),
-    unnamed("surd"),
-    unnamed("interval"),
-    unnamed("function"),
-    unnamed("generator"),
-];
+static UNNAMED_TYPES: [Builtin; 4] =
+    [unnamed("None"), unnamed("surd"), unnamed("function"), unnamed("generator")];
 
 const fn unnamed(name: &'static str) -> Builtin {
     Builtin { name, run: |args| bail!("the type `{}` cannot be called", args.name) }
@@ -175,7 +170,19 @@ fn type_name_of(value: &Value) -> &'static str {
     }
 }
 
+fn is_interval(value: &Value) -> bool {
+    matches!(value, Value::Number(number) if matches!(**number, Number::Real(_)))
+}
+
+fn unsettled_kind() -> Fault {
+    Fault::unknown("this number is known only as an interval, so its kind cannot be told")
+        .note("an interval may stand for an integer or a fraction, as `log(8, 4)` does")
+}
+
 fn type_of(value: &Value) -> Result<Value> {
+    if is_interval(value) {
+        return Err(unsettled_kind());
+    }
     let name = type_name_of(&value.plain()?);
     let named = if TYPES.contains(&name) { super::lookup(name) } else { unnamed_type(name) };
     named.ok_or_else(|| Fault::new(format!("the type of {} has no name", value.kind())))
@@ -187,6 +194,14 @@ fn is_instance(value: &Value, types: &Value) -> Result<bool> {
         Value::Tuple(types) => {
             budget::spend(types.len())?;
             types.iter().try_fold(false, |found, each| Ok(found || is_instance(value, each)?))
+        }
+        Value::Builtin(Builtin { name: "int", .. }) if is_interval(value) => {
+            // It can be shown to lie between two integers, but never to be one.
+            let whole = Value::from(value.to_number("this")?.floor()?);
+            value.equals(&whole)
+        }
+        Value::Builtin(Builtin { name: "Fraction" | "surd", .. }) if is_interval(value) => {
+            Err(unsettled_kind())
         }
         Value::Builtin(Builtin { name, .. })
             if TYPES.contains(name) || unnamed_type(name).is_some() =>

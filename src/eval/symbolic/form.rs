@@ -232,8 +232,18 @@ impl Translator {
     /// What `if` makes of it.
     pub fn truth(&mut self, form: &Form) -> Result<Formula> {
         let truth = self.each_kind(form, &mut |this, form| match form {
-            Form::Known(value) => this.attempt(&[], || value.truthy().map(Value::from)),
             Form::Number(term) => Ok((!this.terms.equal(term, &Sum::of(0).into())?).into()),
+            Form::Items(Kind::Tuple, items)
+                if items.len() > 1 && items.iter().all(|(_, item)| item.as_truth().is_some()) =>
+            {
+                Err(beyond("use a tuple of truths as a truth").help("join the parts with `and`"))
+            }
+            Form::Known(Value::Tuple(items))
+                if items.len() > 1 && items.iter().all(|item| item.as_bool().is_some()) =>
+            {
+                Err(beyond("use a tuple of truths as a truth").help("join the parts with `and`"))
+            }
+            Form::Known(value) => this.attempt(&[], || value.truthy().map(Value::from)),
             Form::Items(Kind::Tuple | Kind::List, items) => {
                 Ok(this.terms.logic.or(items.iter().map(|(is_there, _)| *is_there)).into())
             }

@@ -101,6 +101,10 @@ impl Value {
             }
             (Self::Int(a), Self::Int(b)) => a == b,
             (Self::Str(a), Self::Str(b)) => a.string == b.string,
+            // An interval may stand for an integer.
+            (Self::Number(_), Self::Int(_)) | (Self::Int(_), Self::Number(_)) => {
+                self.equals(other)?
+            }
             _ => self.address().is_some() && self.address() == other.address(),
         })
     }

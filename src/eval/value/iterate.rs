@@ -1,6 +1,6 @@
 //! Going through the items of a value, and generators.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use super::{Dict, List, Tuple, Value};
@@ -21,9 +21,21 @@ pub enum Iter {
 pub struct Stream {
     source: RefCell<Option<Source>>,
     pub guard: Guard,
+    progress: Cell<Progress>,
+}
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Progress {
+    Fresh,
+    Begun,
+    Finished,
 }
 
 impl Stream {
+    pub fn progress(&self) -> Progress {
+        self.progress.get()
+    }
+
     pub fn freeze(&self) {
         self.guard.freeze();
     }
@@ -37,8 +49,13 @@ impl Stream {
         let Some(next) = source.as_mut() else { return Ok(None) };
         let item = budget::spend(3).and_then(|()| next());
         match &item {
-            Ok(Some(_)) => {}
-            Ok(None) => *source = None,
+            Ok(Some(_)) => self.progress.set(Progress::Begun),
+            Ok(None) => {
+                *source = None;
+                if self.progress() == Progress::Begun {
+                    self.progress.set(Progress::Finished);
+                }
+            }
             // An item was lost, so what is left must not pass for the whole.
             Err(fault) => {
                 let fault = fault.clone();
@@ -87,7 +104,11 @@ impl Value {
     /// A lazy sequence whose items come from `next`.
     pub fn stream(next: impl FnMut() -> Result<Option<Value>> + 'static) -> Self {
         let source = RefCell::new(Some(Box::new(next) as Source));
-        Self::Stream(Rc::new(Stream { source, guard: Guard::default() }))
+        Self::Stream(Rc::new(Stream {
+            source,
+            guard: Guard::default(),
+            progress: Progress::Fresh.into(),
+        }))
     }
 
     pub fn iterate(&self) -> Result<Iter> {

@@ -19,7 +19,7 @@ use compact_str::CompactString;
 pub use compare::position;
 pub use dict::{Dict, Entries};
 pub use index::Slice;
-pub use iterate::{Iter, Stream};
+pub use iterate::{Iter, Progress, Stream};
 pub use mutable::{List, Mutable};
 pub use range::Range;
 pub use tuple::{Items, Tuple};
@@ -28,7 +28,7 @@ use super::function::Function;
 use super::native::{Builtin, Object};
 use super::truth::Truth;
 use crate::budget;
-use crate::fault::Result;
+use crate::fault::{Fault, Result};
 use crate::number::Number;
 
 /// Two words. Every payload is one whole word, which is why there is no `Bool(bool)`: the compiler
@@ -210,8 +210,18 @@ impl Value {
             Self::Number(number) => number.sign()?.is_ne(),
             Self::Truth(truth) => truth.settled()?,
             Self::Range(range) => range.count()?.truthy()?,
+            Self::Stream(_) => {
+                return Err(no_truth(self).help("put `all(…)` or `any(…)` around it"));
+            }
+            _ if self.is_callable() => return Err(no_truth(self).help("call it, as in `f(n)`")),
             _ => self.known_length() != Some(0),
         })
+    }
+
+    /// Whether it is a function or an iterator, which still has to be run to say anything.
+    #[inline]
+    pub fn is_lazy(&self) -> bool {
+        matches!(self, Self::Stream(_)) || self.is_callable()
     }
 
     /// A settled truth as a `Bool`, and anything else as it is. A tested truth is an error.
@@ -221,6 +231,11 @@ impl Value {
             _ => Ok(self.clone()),
         }
     }
+}
+
+#[cold]
+fn no_truth(value: &Value) -> Fault {
+    Fault::new(format!("{} is no truth value", value.kind())).note("it would always count as true")
 }
 
 impl std::fmt::Debug for Value {

@@ -177,6 +177,7 @@ impl Value {
         let number = self.as_number().filter(|_| matches!(self, Self::Int(_) | Self::Number(_)));
         if !spec.is_empty() || self.as_str().is_some() {
             let text = self.format(spec)?;
+            budget::allocate(text.len(), 8)?;
             let is_numeral = number.is_some() && FormatSpec::parse(spec)?.is_decimal();
             let tex = if is_numeral { tex_of_numeral(&text) } else { tex_of_text(&text) };
             let compound = is_numeral && text.contains(['-', '+', '/', 'e', 'E', '%']);

@@ -44,12 +44,12 @@ fn claim(name: &str) -> Outcome {
         ranges: Vec::new(),
         solved: Vec::new(),
         certified: name != "skipped",
-        definitions: Vec::new(),
+        definitions: Default::default(),
         certificates: Vec::new(),
     };
     match name {
         "" => claim.verdict = Verdict::Unchecked,
-        "verified" => claim.definitions.push("def f(n):\n    return n < 'body'".into()),
+        "verified" => claim.definitions.nearest.push("def f(n):\n    return n < 'body'".into()),
         "skipped" => claim.solved.push("a table".into()),
         "proved" => {
             (claim.verdict, claim.solved) = (Verdict::Proved, vec!["a proof".into()]);

@@ -200,7 +200,6 @@ def rebound_closed(n):
     on_page(prelude, |judge| {
         for body in [
             "bump() == 1",
-            "bump_box() == 1",
             "next(numbers) == 1",
             "any(k + n > n for k in numbers)",
             "grow(n) >= 1",
@@ -212,6 +211,8 @@ def rebound_closed(n):
         ] {
             judge.gives_up(&format!("all({body} for n in naturals)"), &["the prover cannot"]);
         }
+        let remembered = judge.outcome("all(bump_box() == 1 for n in naturals)");
+        assert!(matches!(remembered, Outcome::Error(error) if error.contains("frozen")));
         // Nothing was changed, and nothing is held any longer.
         judge.proves("bump() == 1 and next(numbers) == 1");
     });
