@@ -7,6 +7,7 @@ use crate::diagnostic::Diagnostic;
 use crate::eval::{Grounds, Page, Standing, Truth, Value};
 use crate::fault::{Fault, Result};
 use crate::markdown::{StatementCheck, Typed};
+use crate::number::Notation;
 use crate::source::{Excerpt, SourceFile, Span};
 
 /// Items of a list, and characters of any value, that the evidence shows.
@@ -133,10 +134,11 @@ pub fn span(
     code: &Excerpt,
     typed: &Typed,
     rough: bool,
+    notation: Notation,
 ) -> Judgement {
     let judge = |value: Value| {
         if let Some(truth) = Truth::of(&value) {
-            if typed::is_number(typed) {
+            if typed::is_number(typed, notation) {
                 return Err(Fault::new(format!(
                     "`{}` is a number, but this expression is true or false",
                     typed.text
@@ -152,15 +154,12 @@ pub fn span(
                 .help("perhaps a function lacks its `return`")
                 .at(code.whole()));
         }
-        let comparison = Comparison::of(typed, &value, rough)?;
+        let comparison = Comparison::of(typed, &value, rough, notation)?;
         let differences = comparison.difference.iter().map(|difference| {
             let error = Diagnostic::error(typed.span, format!("refuted: {difference}"))
                 .label(typed.span, "typed here")
                 .label(code.whole(), format!("this is {}", value.brief()));
-            match comparison.mended(typed, file) {
-                Some(mended) => error.replace_with(typed.span, mended),
-                None => error,
-            }
+            comparison.advise(error, typed, file)
         });
         let mut judgement = Judgement::of_differences(differences.collect());
         let is_short = value.known_length().is_none_or(|length| length <= LONGEST_SHOWN);
@@ -176,6 +175,7 @@ pub fn statement(
     file: &SourceFile,
     place: Span,
     statement: &StatementCheck,
+    notation: Notation,
 ) -> Judgement {
     let mut judgement = match &statement.check {
         None => Judgement::new(Verdict::Unchecked),
@@ -185,7 +185,7 @@ pub fn statement(
                 if let Some(truth) = Truth::of(&value) {
                     return Ok(Judgement::of_truth(&truth, place, formal));
                 }
-                let table = rows::compare(&statement.tables, &value, file)
+                let table = rows::compare(&statement.tables, &value, file, notation)
                     .map_err(|fault| fault.at(formal))?;
                 let mut judgement = Judgement::of_differences(table.differences);
                 (judgement.claim.cases, judgement.claim.counterexample) =

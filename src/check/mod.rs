@@ -1,10 +1,12 @@
 //! Directives to verdicts.
 
+pub mod beside;
 mod captions;
 mod judge;
 pub mod loose;
 mod outcome;
 mod page;
+mod passage;
 mod rows;
 mod typed;
 

@@ -33,6 +33,7 @@ pub fn run(document: &Document, file: &SourceFile, session: &Session) -> Finding
         ..Findings::default()
     };
     let page = Page::new(session, &file.path);
+    let notation = session.context.notation;
     for index in running_order(document) {
         if session.context.cancel.is_requested() {
             break;
@@ -53,10 +54,10 @@ pub fn run(document: &Document, file: &SourceFile, session: &Session) -> Finding
                 .and_then(|(value, spec)| value.shown(&spec))
                 .map(Outcome::Value),
             DirectiveKind::Checked { code, typed, rough } => {
-                record(judge::span(&page, file, *span, code, typed, *rough))
+                record(judge::span(&page, file, *span, code, typed, *rough, notation))
             }
             DirectiveKind::Statement(statement) => {
-                record(judge::statement(&page, file, *span, statement))
+                record(judge::statement(&page, file, *span, statement, notation))
             }
         };
         match outcome {

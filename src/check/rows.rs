@@ -5,6 +5,7 @@ use crate::diagnostic::Diagnostic;
 use crate::eval::Value;
 use crate::fault::{Fault, Result};
 use crate::markdown::TypedTable;
+use crate::number::Notation;
 use crate::source::SourceFile;
 
 #[derive(Default)]
@@ -19,7 +20,12 @@ fn is_sequence(value: &Value) -> bool {
     matches!(value, Value::Tuple(_) | Value::Range(_) | Value::Stream(_)) || value.acts_as_list()
 }
 
-pub fn compare(tables: &[TypedTable], rows: &Value, file: &SourceFile) -> Result<TableComparison> {
+pub fn compare(
+    tables: &[TypedTable],
+    rows: &Value,
+    file: &SourceFile,
+    notation: Notation,
+) -> Result<TableComparison> {
     let table = match tables {
         [table] if is_sequence(rows) => table,
         [_, second, ..] if is_sequence(rows) => {
@@ -50,12 +56,10 @@ pub fn compare(tables: &[TypedTable], rows: &Value, file: &SourceFile) -> Result
         }
         for (column_index, (typed, cell)) in typed_row.iter().zip(&cells).enumerate() {
             found.cells += 1;
-            let comparison = Comparison::of(typed, cell, false)?;
+            let comparison = Comparison::of(typed, cell, false, notation)?;
             if let Some(difference) = &comparison.difference {
-                let mut error = Diagnostic::error(typed.span, format!("refuted: {difference}"));
-                if let Some(mended) = comparison.mended(typed, file) {
-                    error = error.replace_with(typed.span, mended);
-                }
+                let error = Diagnostic::error(typed.span, format!("refuted: {difference}"));
+                let error = comparison.advise(error, typed, file);
                 found.note(error, &[("row", row_index), ("column", column_index)]);
             }
         }

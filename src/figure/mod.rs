@@ -33,6 +33,13 @@ pub struct Shown {
     pub compound: bool,
 }
 
+impl Shown {
+    /// Whether it is shown letter for letter, as a string or a padded number is.
+    pub fn is_text(&self) -> bool {
+        self.tex.starts_with("\\text{")
+    }
+}
+
 /// A file that the site publishes beside its pages.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Asset {

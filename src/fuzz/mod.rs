@@ -12,7 +12,7 @@ use crate::diagnostic::Diagnostic;
 use crate::eval::testing::{excerpt, with_page};
 use crate::kernel::proof;
 use crate::limits::{Cancel, Limits};
-use crate::number::{Number, Numeral};
+use crate::number::{Notation, Number, Numeral};
 use crate::site::{Options, Project};
 use crate::solve::Context;
 use crate::source::Sources;
@@ -50,7 +50,7 @@ fn masking(text: &str) {
     let file = sources.add("a.md", text);
     let (document, diagnostics) = markdown::parse(&file, &limits);
     diagnostics.iter().for_each(|diagnostic| assert_located(diagnostic, &sources));
-    let loose = loose::find(&document, &file, &[], &limits, &|_| false).loose;
+    let loose = loose::find(&document, &file, &[], &limits, Notation::ENGLISH, &|_| false).loose;
     let directives = document.directives.iter().map(|directive| directive.span);
     for span in directives.chain(loose.into_iter().map(|(span, _)| span)) {
         assert!(text.get(span.range()).is_some(), "{span:?} is not in the file");
@@ -91,8 +91,8 @@ fn numerals(text: &str) {
     let Ok(value) = Number::fraction(whole().into(), whole().into()) else { return };
     for (is_tex, rough) in [(false, false), (false, true), (true, false), (true, true)] {
         let read = |text: &str| match is_tex {
-            true => Numeral::read(&Numeral::plain_tex(text), true),
-            false => Numeral::read(text, false),
+            true => Numeral::read(&Numeral::plain_tex(text), true, Notation::ENGLISH),
+            false => Numeral::read(text, false, Notation::ENGLISH),
         };
         let Some(numeral) = read(typed) else { continue };
         if let Ok(Some(mended)) = numeral.restyle(&value, rough) {

@@ -4,7 +4,7 @@ use super::headers::{self, Fence};
 use super::inline::{self, Inline};
 use super::lines::{CODE_INDENT, Container, Cursor, Lines};
 use super::mask::{Line, MarkKind, Masked, Quoted, cut_trimmed, lookalikes};
-use super::starts::{self, HtmlEnd};
+use super::starts::{self, Aside, HtmlEnd};
 use super::tex::Formula;
 use super::too_deep;
 use crate::diagnostic::Diagnostic;
@@ -67,6 +67,8 @@ impl<'a> Blocks<'a, '_> {
             self.fence(line, length, line.columns_after(&indented));
         } else if starts::is_statement_fence(text) {
             self.statement_fence(line);
+        } else if let Some(aside) = starts::aside(text) {
+            self.aside(line, aside, line.columns_after(&indented));
         } else if let Some(end) = starts::html_block(text).or_else(lone_tag) {
             self.html(line, end);
         } else if starts::is_heading(text) {
@@ -118,7 +120,31 @@ impl<'a> Blocks<'a, '_> {
             let help = format!("indent a fence by fewer than {CODE_INDENT} spaces");
             return self.out.report(error.help(help));
         }
-        self.quote(&self.excerpt(&line));
+        let code = self.excerpt(&line);
+        let fence = self.is_our_fence(&line).then(|| 0..line.rest().len());
+        if let Some(directive) = fence.or_else(|| lookalikes(&code.text).next()) {
+            let message = "this directive does not run, as its indentation makes it code";
+            let help = format!(
+                "indent it by fewer than {CODE_INDENT} spaces; to show it as code, put it in a fence"
+            );
+            self.out.report(Diagnostic::warning(code.span(directive), message).help(help));
+        }
+        self.quote(&code);
+    }
+
+    /// Masks the opening line as that of a list item whose body is indented as an aside's is.
+    fn aside(&mut self, line: Cursor, Aside { kind, title }: Aside, indent: usize) {
+        let file = self.out.file;
+        let (initial, rest) = kind.split_at(kind.ceil_char_boundary(1));
+        let default_title = title.is_none().then(|| initial.to_uppercase() + rest);
+        let title =
+            title.map(|range| Excerpt::new(file.id, line.at + range.start, &line.rest()[range]));
+        self.out.copy_to(line.at);
+        self.out.text.push(line.at, "+   ");
+        self.replace(file.span(line.at..line.end), Line::Aside { default_title }, title);
+        self.lines
+            .containers
+            .push(Container::Indented { width: indent + CODE_INDENT, is_empty: false });
     }
 
     fn is_our_fence(&self, line: &Cursor) -> bool {

@@ -158,6 +158,8 @@ pub struct Typed {
     pub span: Span,
     /// Whether all of it is TeX.
     pub is_tex: bool,
+    /// The stretches of `span` that are text, and no markup or nested directive.
+    pub runs: Vec<Span>,
 }
 
 impl Typed {

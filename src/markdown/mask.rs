@@ -45,10 +45,21 @@ pub struct SpanCheck {
 pub enum Line {
     Title,
     Description,
-    Block { opening: Span, header: BlockHeader, code: Excerpt },
+    Block {
+        opening: Span,
+        header: BlockHeader,
+        code: Excerpt,
+    },
     Formula(Formula),
-    OpenStatement { header: StatementHeader, check: Option<Excerpt> },
+    OpenStatement {
+        header: StatementHeader,
+        check: Option<Excerpt>,
+    },
     CloseStatement,
+    /// The opening line of an admonition, with a title if the author gave none.
+    Aside {
+        default_title: Option<String>,
+    },
     Nothing,
 }
 

@@ -1,5 +1,7 @@
 //! How a line can start a block in CommonMark. Each function takes a line without its indentation.
 
+use std::ops::Range;
+
 const BLANK: [char; 2] = [' ', '\t'];
 
 const RAW_ELEMENTS: [(&str, &str); 4] = [
@@ -47,6 +49,31 @@ pub fn is_delimiter_row(line: &str) -> bool {
 
 pub fn is_statement_fence(line: &str) -> bool {
     line.starts_with(":::")
+}
+
+pub struct Aside<'a> {
+    pub kind: &'a str,
+    /// Inside its quotes.
+    pub title: Option<Range<usize>>,
+}
+
+/// MkDocs' `!!! note "Title"`, which may also start with `???` or `???+`.
+pub fn aside(line: &str) -> Option<Aside<'_>> {
+    let line = line.trim_end();
+    let rest = ["!!!", "???+", "???"].iter().find_map(|opener| line.strip_prefix(opener))?;
+    let (classes, title) = match rest.split_once('"') {
+        Some((classes, quoted)) => {
+            let start = line.len() - quoted.len();
+            (classes, Some(start..start + quoted.strip_suffix('"')?.len()))
+        }
+        None => (rest, None),
+    };
+    let mut words = classes.split_whitespace();
+    let kind = words.next().or(title.as_ref().map(|_| ""))?;
+    let are_names = classes.chars().all(|c| c.is_alphanumeric() || "-_ \t".contains(c));
+    // With no title, more words than these are likelier to be an exclamation.
+    let is_header = title.is_some() || words.all(|word| ["inline", "end"].contains(&word));
+    (are_names && is_header).then_some(Aside { kind, title })
 }
 
 /// The length of the run of backticks or tildes that opens a fence.
@@ -122,6 +149,7 @@ pub fn interrupts_paragraph(line: &str, lazy: bool) -> bool {
         || is_rule(line)
         || is_heading(line)
         || is_statement_fence(line)
+        || aside(line).is_some()
         || fence(line).is_some()
         || html_block(line).is_some()
         || footnote_marker(line).is_some()

@@ -123,7 +123,8 @@ fn checked(tex: &Excerpt, command: Range<usize>) -> Found {
     let code = embedded_expression(&text[start..]).ok_or_else(incomplete)?;
     let end = start + code.end + 1;
     let code = checked_code(tex, command.start..end, start, code)?;
-    let typed = Typed { text: Typed::one_line(&typed.text), span: typed.whole(), is_tex: true };
+    let span = typed.whole();
+    let typed = Typed { text: Typed::one_line(&typed.text), span, is_tex: true, runs: vec![span] };
     Ok((end, DirectiveKind::Checked { code, typed, rough: inside.starts_with('~') }))
 }
 

@@ -80,7 +80,8 @@ pub fn tex_of_numeral(text: &str) -> String {
     {
         return format!("{}\\times 10^{{{power}}}", tex_of_numeral(mantissa));
     }
-    text.replace(',', "{,}").replace('%', "\\%").replace('_', "\\_").replace('…', "{\\ldots}")
+    let grouped = text.replace(',', "{,}").replace('\u{202f}', "\\,").replace('’', "\\text{’}");
+    grouped.replace('%', "\\%").replace('_', "\\_").replace('…', "{\\ldots}")
 }
 
 pub fn group_digits(digits: &str, separator: char, size: usize) -> String {

@@ -18,7 +18,7 @@ use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
 pub use format::{FormatSpec, group_digits, tex_of_numeral};
-pub use numeral::Numeral;
+pub use numeral::{Grain, Notation, Numeral, TIGHT_COMMA};
 use real::{Operation, Real};
 pub use surd::Surd;
 

@@ -14,8 +14,8 @@ fn fixed(number: &Number, places: usize) -> String {
 
 fn read(text: &str) -> Option<Numeral> {
     match text.strip_prefix('$') {
-        Some(tex) => Numeral::read(&Numeral::plain_tex(tex), true),
-        None => Numeral::read(text, false),
+        Some(tex) => Numeral::read(&Numeral::plain_tex(tex), true, Notation::ENGLISH),
+        None => Numeral::read(text, false, Notation::ENGLISH),
     }
 }
 

@@ -5,15 +5,24 @@ use std::io::Write;
 use std::path::Path;
 
 use super::{Build, Failure};
+use crate::check::beside::MISREAD;
 use crate::source::{SourceFile, Span, decode};
 
 /// Gives a line for each change.
 pub fn apply(build: &Build) -> Result<Vec<String>, Failure> {
     let mut changes = Vec::new();
+    let misread = build.diagnostics.iter().filter(|each| each.message.starts_with(MISREAD));
+    let misread: Vec<_> = misread.map(|error| error.span).collect();
+    let is_misread = |edit: Span| {
+        misread
+            .iter()
+            .any(|value| value.file == edit.file && value.range().contains(&edit.range().start))
+    };
     for page in &build.pages {
         let source = &page.checked.source;
         let mut edits: Vec<_> =
             page.findings.diagnostics.iter().filter_map(|each| each.replacement.as_ref()).collect();
+        edits.retain(|(span, _)| !is_misread(*span));
         edits.sort_by_key(|(span, _)| span.start);
         edits.dedup_by(|(later, _), (earlier, _)| later.start < earlier.end);
         if edits.is_empty() {

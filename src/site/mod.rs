@@ -24,6 +24,7 @@ use crate::diagnostic::{Diagnostic, Severity};
 use crate::eval::{Session, Shared};
 use crate::html;
 use crate::limits::{Cancel, Limits};
+use crate::number::Notation;
 use crate::solve::Context;
 use crate::source::{Folder, ReadError, Sources};
 
@@ -150,6 +151,7 @@ impl Project {
             limits: config.settings.limits,
             cache: options.cache.clone(),
             cancel: cancel.clone(),
+            notation: Notation::of(&config.settings.language),
         };
         let session =
             Session { context, folder: folder.clone(), shared: self.memory.shared.clone() };

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use super::config::{Config, Numbers};
 use super::{Failure, Options};
 use crate::budget;
-use crate::check::{self, CheckedPage, Claim, Findings, Outcome, loose};
+use crate::check::{self, CheckedPage, Claim, Findings, Outcome, beside, loose};
 use crate::diagnostic::Diagnostic;
 use crate::eval::Session;
 use crate::markdown::{self, Directive, DirectiveId};
@@ -100,17 +100,20 @@ impl PageMemo {
         }
         let fingerprint = check::fingerprint(&document);
         // Messages hold places, which an edit may have moved.
-        let findings = match earlier
+        let mut findings = match earlier
             .filter(|old| old.fingerprint == fingerprint && old.findings.diagnostics.is_empty())
         {
             Some(earlier) => earlier.findings.clone(),
             None => check::run(&document, file, session),
         };
+        let limits = &config.settings.limits;
+        let notation = session.context.notation;
+        diagnostics.extend(beside::check(&document, file, &mut findings, limits, notation));
         diagnostics.extend(findings.diagnostics.iter().cloned());
         let is_compared = |DirectiveId(index)| findings.compared_values[index];
         let numbers = match config.numbers {
             Numbers::Off => loose::Numbers::default(),
-            _ => loose::find(&document, file, &config.given, &config.settings.limits, &is_compared),
+            _ => loose::find(&document, file, &config.given, limits, notation, &is_compared),
         };
         let checked = CheckedPage {
             source: file.clone(),

@@ -9,6 +9,7 @@ mod wide;
 use crate::cache::Cache;
 use crate::kernel::{Checked, Refusal};
 use crate::limits::{Cancel, Limits};
+use crate::number::Notation;
 
 /// What the solvers and the prover need to know about this run.
 #[derive(Clone, Debug)]
@@ -18,6 +19,8 @@ pub struct Context {
     pub limits: Limits,
     pub cache: Cache,
     pub cancel: Cancel,
+    /// How the book's language writes numbers.
+    pub notation: Notation,
 }
 
 impl Default for Context {
@@ -27,6 +30,7 @@ impl Default for Context {
             limits: Limits::default(),
             cache: Cache::default(),
             cancel: Cancel::default(),
+            notation: Notation::default(),
         }
     }
 }

@@ -19,8 +19,16 @@ const LINES: &[(&str, &str)] = &[
         "[(3, 5)]{= (3, 5)} [1, 3, 4, …]{= [1, 3, 4, 6]}",
     ),
     (
-        "$\\checked{1{,}000}{1024} \\checked{\\frac{1}{2}}{2/3}$",
-        "$\\checked{1{,}024}{1024} \\checked{\\frac{2}{3}}{2/3}$",
+        "$\\checked{1{,}000}{1024}, \\checked{\\frac{1}{2}}{2/3}$",
+        "$\\checked{1{,}024}{1024}, \\checked{\\frac{2}{3}}{2/3}$",
+    ),
+    (
+        "[<span style=\"width:5px\">5</span>, 7]{= (6, 7)} [<b>5</b>]{= 6} [\\-5]{= 6}",
+        "[<span style=\"width:5px\">6</span>, 7]{= (6, 7)} [<b>6</b>]{= 6} [6]{= 6}",
+    ),
+    (
+        "[[1](https://a.org/5), 5]{= (1, 6)} [100%]{~ 0.5} [1.000]{~ 1.49} $x = \\checked{5}{-3}$",
+        "[[1](https://a.org/5), 6]{= (1, 6)} [50%]{~ 0.5} [1.490]{~ 1.49} $x = \\checked{-3}{-3}$",
     ),
     ("`[1]{= 2}`\n", "`[1]{= 2}`\n"),
     (
@@ -58,4 +66,29 @@ fn phrases_words_and_expected_refutations_are_never_rewritten() {
     let book = Book::of(essay);
     book.expect(1, &["check", "--fix"]);
     assert_eq!(book.read("content/a.md"), essay);
+}
+
+#[test]
+fn a_number_that_would_read_wrongly_is_left_with_the_reason() {
+    let cases = [
+        (r"$2\checked{\frac{1}{2}}{3}$", "another number"),
+        (r"$1\checked{2}{3}$", "another number"),
+        (r"$\checked{5}{-3}^2$", "`-3` could be misread"),
+        (r"$x\checked{5}{-3}$", "`-3` could be misread"),
+        ("-[5]{= -5}", "`-5` could be misread"),
+        ("{{ 3 }}-[5]{= -5}", "`-5` could be misread"),
+        ("{{ 1 }},[23]{= 234}", "`234` could be misread"),
+        ("[1**2**]{= 13}", "markup"),
+        ("[[5]{= 5}]{= 6}", "a directive"),
+        ("[1,618]{= phi}", "a comma can only part thousands"),
+        ("[1,617]{= phi}", "a comma can only part thousands"),
+        ("[3,14]{= pi}", "a comma can only part thousands"),
+        ("[1.024]{= 1024}", "decimals follow a point"),
+    ];
+    for (essay, reason) in cases {
+        let book = Book::of(essay);
+        let run = book.expect(1, &["check", "--fix"]);
+        assert_eq!(book.read("content/a.md"), essay);
+        assert!(run.err.contains(reason), "{essay}\n{}", run.err);
+    }
 }

@@ -6,6 +6,7 @@ mod commands;
 mod docs;
 mod files;
 mod fix;
+mod numerals;
 mod output;
 mod serve;
 mod suite;

@@ -1,5 +1,5 @@
 use super::*;
-use crate::markdown;
+use crate::markdown::{self, DirectiveKind};
 use crate::source::Sources;
 
 /// A directive is a checked value unless its code is `True`.
@@ -15,7 +15,7 @@ fn numbers(text: &str, book_given: &[&str]) -> Numbers {
         _ => false,
     };
     let book_given: Vec<_> = book_given.iter().map(|pattern| pattern.to_string()).collect();
-    find(&document, &file, &book_given, &Limits::default(), &is_checked_value)
+    find(&document, &file, &book_given, &Limits::default(), Notation::ENGLISH, &is_checked_value)
 }
 
 fn loose(text: &str) -> Vec<String> {
@@ -129,11 +129,35 @@ fn any_text_gives_numbers_that_stand_in_the_file() {
             (0..random.usize(..16)).map(|_| parts[random.usize(..parts.len())]).collect();
         let file = Sources::default().add("a.md", text.as_str());
         let (document, _) = markdown::parse(&file, &Limits::default());
-        for (span, number) in
-            find(&document, &file, std::slice::from_ref(&text), &Limits::default(), &|_| false)
-                .loose
+        for (span, number) in find(
+            &document,
+            &file,
+            std::slice::from_ref(&text),
+            &Limits::default(),
+            Notation::ENGLISH,
+            &|_| false,
+        )
+        .loose
         {
             assert!(text.get(span.range()).is_some() && !number.is_empty(), "{text:?}");
         }
+    }
+}
+
+#[test]
+fn no_script_or_markup_hides_a_number() {
+    let cases = [
+        (r"$\text{eighty-four} + ten$", "eighty-four"),
+        ("Use the <pre> tag, and 77, but not <!-- a -->.", "77"),
+        ("A <code> tag, then <b>77</b>", "77"),
+        ("5 <code>6</code> 7", "5 7"),
+        ("共有85种走法，占12.5%。", "85 12.5%"),
+        ("温度为-3度，共three种", "-3 three"),
+        ("見https://a.org/84，全部で８５通り", "８５"),
+        ("총85개 و77", "85 77"),
+        ("$3{,}14 + (3,14)$", "3{,}14"),
+    ];
+    for (text, wanted) in cases {
+        assert_eq!(loose(text).join(" "), wanted, "{text}");
     }
 }

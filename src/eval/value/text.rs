@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use super::Value;
 use crate::budget;
+use crate::eval::run;
 use crate::fault::{Fault, Result, bail};
 use crate::figure::Shown;
 use crate::number::{FormatSpec, Number, tex_of_numeral};
@@ -175,8 +176,12 @@ impl Value {
     /// As the reader sees it in a fill or a cell. `spec` may be empty.
     pub fn shown(&self, spec: &str) -> Result<Shown> {
         let number = self.as_number().filter(|_| matches!(self, Self::Int(_) | Self::Number(_)));
-        if !spec.is_empty() || self.as_str().is_some() {
-            let text = self.format(spec)?;
+        let is_interval = matches!(number, Some(Number::Real(_)));
+        if !spec.is_empty() || self.as_str().is_some() || is_interval {
+            let mut text = self.format(spec)?;
+            if number.is_some() {
+                text = run::context().notation.write(&text);
+            }
             let is_numeral = number.is_some() && FormatSpec::parse(spec)?.is_decimal();
             let tex = if is_numeral { tex_of_numeral(&text) } else { tex_of_text(&text) };
             let compound = is_numeral && text.contains(['-', '+', '/', 'e', 'E', '%']);

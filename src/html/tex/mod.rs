@@ -3,6 +3,7 @@
 //! Macros are expanded here and not by KaTeX. That bounds their size, lets an error point at the
 //! place of use, and makes a formula's look depend on its expanded text alone.
 
+mod beside;
 mod macros;
 mod plain;
 mod rows;
@@ -81,14 +82,15 @@ impl<'a> Preparer<'a> {
         &mut self,
         math: &'a Math,
         formula: &mut Formula,
-        warnings: &mut Vec<Diagnostic>,
+        faults: &mut Vec<Diagnostic>,
     ) -> Fallible<()> {
         let tokens = values::fill(math, self.document, self.outcomes);
-        warnings.extend(token::stray_percent(math));
-        warnings.extend(token::escaped_subscript(&tokens));
+        faults.extend(token::stray_percent(math));
+        faults.extend(token::escaped_subscript(&tokens));
         let tokens = self.macros.expand(tokens, self.limits)?;
         token::vet(&tokens, self.limits)?;
         let tokens = values::brace_roots(values::bracket(tokens));
+        faults.extend(beside::misreadings(&tokens, math, self.outcomes));
         let tokens = rows::number(tokens, math, &mut self.equations, &mut formula.rows)?;
         formula.assemble(&tokens)
     }

@@ -63,7 +63,7 @@ fn show<'a>(
     }
 }
 
-const TEXT_COMMANDS: &[&str] =
+pub const TEXT_COMMANDS: &[&str] =
     &["\\text", "\\textrm", "\\textbf", "\\textit", "\\textsf", "\\texttt", "\\emph", "\\tag"];
 
 /// Wraps each value in braces, in brackets too if its neighbours could change its meaning.
@@ -149,7 +149,7 @@ fn closes_command(tokens: &[Token], commands: &[&str]) -> bool {
     opener.is_some_and(|at| at > 0 && tokens[at - 1].is_any(commands) && depth == 0)
 }
 
-fn atom(token: &Token) -> Option<Atom> {
+pub fn atom(token: &Token) -> Option<Atom> {
     match katex().symbols.get_math(&token.text)?.group {
         Group::Atom(atom) => Some(atom),
         Group::NonAtom(_) => None,

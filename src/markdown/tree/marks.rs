@@ -43,7 +43,8 @@ impl Builder<'_> {
             MarkKind::OpenSpan { whole, check: None } => self.open(whole, NodeKind::Given),
             MarkKind::OpenSpan { whole, check: Some(check) } => {
                 let SpanCheck { code, rough } = *check;
-                let typed = Typed { text: String::new(), span: whole, is_tex: false };
+                let typed =
+                    Typed { text: String::new(), span: whole, is_tex: false, runs: Vec::new() };
                 let id = self.directive(whole, DirectiveKind::Checked { code, typed, rough });
                 self.open(whole, NodeKind::Checked(id));
             }
@@ -74,7 +75,7 @@ impl Builder<'_> {
         }
     }
 
-    fn lose(&mut self, span: Span, what: &str) {
+    pub(super) fn lose(&mut self, span: Span, what: &str) {
         let error = Diagnostic::error(span, format!("this {what} stands where Markdown drops it"));
         let help =
             "look for a table row with more cells than its header, or a link or tag around it";
@@ -160,6 +161,7 @@ impl Builder<'_> {
                 self.transcript.push(" ");
                 self.open(span, NodeKind::Statement(Box::new(statement)));
             }
+            (Line::Aside { default_title }, _) => self.start_aside(span, children, default_title),
             (Line::CloseStatement, _) => self.close_statement(span),
             (Line::Block { .. } | Line::Nothing, _) => {}
         }

@@ -1,5 +1,6 @@
 //! The second pass: builds the tree from pulldown-cmark's events and the marks among them.
 
+mod asides;
 mod footnotes;
 mod marks;
 mod typed;
@@ -164,6 +165,9 @@ impl Builder<'_> {
             }
             _ => {}
         }
+        if tag == Tag::Strikethrough {
+            self.transcript.part();
+        }
         if !is_inline(&tag) {
             self.transcript.push(" ");
         }
@@ -218,6 +222,8 @@ impl Builder<'_> {
             }
             NodeKind::Element(Tag::Table(_)) => self.give_table_to_statement(node.span),
             NodeKind::Element(Tag::FootnoteDefinition(_)) => self.footnotes.close(),
+            NodeKind::Element(Tag::Strikethrough) => self.transcript.part(),
+            NodeKind::Element(Tag::List(None)) => return asides::lift(node, self.siblings()),
             _ => {}
         }
         self.siblings().push(node);

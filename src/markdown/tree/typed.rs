@@ -81,7 +81,42 @@ impl Transcript {
     /// The text of a span or a cell that opened at `from`.
     pub fn typed(&self, from: Position, node: &Node, file: &SourceFile) -> Typed {
         let (span, is_tex) = core(node, file);
-        Typed { text: Typed::one_line(&self.typed[from.typed..]), span, is_tex }
+        let mut runs = Vec::new();
+        gather_runs(&node.children, file, &mut runs);
+        runs = runs.into_iter().map(|run| trim(run, file, &[])).collect();
+        runs.retain(|run| run.start < run.end);
+        // An escape's backslash lies just outside its node.
+        let span = Span {
+            start: runs.first().map_or(span.start, |run| run.start.min(span.start)),
+            ..span
+        };
+        Typed { text: Typed::one_line(&self.typed[from.typed..]), span, is_tex, runs }
+    }
+
+    /// Keeps struck digits from joining those beside them.
+    pub fn part(&mut self) {
+        self.typed.push(' ');
+    }
+}
+
+fn gather_runs(nodes: &[Node], file: &SourceFile, runs: &mut Vec<Span>) {
+    for node in nodes {
+        let mut span = match &node.kind {
+            NodeKind::Text(_) | NodeKind::SoftBreak => node.span,
+            NodeKind::Code(_) => trim(node.span, file, &['`']),
+            NodeKind::Math(math) if math.directives.is_empty() => math.tex.whole(),
+            NodeKind::Element(_) | NodeKind::Given => {
+                gather_runs(&node.children, file, runs);
+                continue;
+            }
+            _ => continue,
+        };
+        let is_escaped = file.text.as_bytes()[..span.start as usize].ends_with(b"\\");
+        span.start -= u32::from(is_escaped);
+        match runs.last_mut() {
+            Some(last) if last.end >= span.start => last.end = span.end,
+            _ => runs.push(span),
+        }
     }
 }
 

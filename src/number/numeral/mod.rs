@@ -1,13 +1,17 @@
 //! A number as an author typed it, and whether a value agrees with it.
 
+mod notation;
 mod read;
 mod restyle;
 mod tex;
 
 use dashu_int::IBig;
 
+pub use notation::Notation;
+pub use tex::TIGHT_COMMA;
+
 use super::Number;
-use super::decimal::power_of_ten;
+use super::decimal::{digits_of, power_of_ten};
 use crate::fault::Result;
 
 #[derive(Clone, Debug)]
@@ -34,6 +38,8 @@ enum Form {
 #[derive(Clone, Debug, Default)]
 struct Style {
     is_tex: bool,
+    notation: Notation,
+    point: char,
     /// The words, if it is in words.
     words: Option<String>,
     minus: Option<String>,
@@ -47,13 +53,50 @@ struct Style {
     suffix: (String, i64),
 }
 
+/// How finely a numeral tells values apart.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Grain {
+    decimals: i64,
+    is_cut_off: bool,
+}
+
+impl Grain {
+    /// Enough to tell most fractions apart.
+    const EXACT: Self = Self { decimals: 12, is_cut_off: false };
+
+    /// A numeral of this grain and a value that it agrees with have the same count, ties aside.
+    pub fn count(self, value: &Number) -> Result<IBig> {
+        value.scaled(self.decimals, if self.is_cut_off { Number::truncate } else { Number::round })
+    }
+}
+
 impl Numeral {
     /// The plain text that a formula of numbers, commas and brackets stands for.
     pub fn plain_tex(tex: &str) -> String {
         tex::to_plain(tex)
     }
 
-    /// With `rough`, trailing zeros are not significant, and a zero may be a rounded one.
+    /// The number just as it is written.
+    pub fn face_value(&self) -> Result<Number> {
+        let digits = if self.negative { -&self.digits } else { self.digits.clone() };
+        let count = match &self.form {
+            Form::Fraction(denominator) => Number::fraction(digits, denominator.clone())?,
+            _ => Number::Int(digits),
+        };
+        count.mul(&power_of_ten(self.last_place)?)
+    }
+
+    pub fn grain(&self, rough: bool) -> Grain {
+        match self.form {
+            Form::Fraction(_) => Grain::EXACT,
+            _ => {
+                Grain { decimals: -self.precision(rough).1, is_cut_off: self.form == Form::CutOff }
+            }
+        }
+    }
+
+    /// With `rough`, the value is rounded to as many significant digits as this has, and a zero may
+    /// be a rounded one.
     pub fn agrees_with(&self, value: &Number, rough: bool) -> Result<bool> {
         let value = if self.negative { value.neg()? } else { value.clone() };
         let (digits, place) = self.precision(rough);
@@ -67,15 +110,19 @@ impl Numeral {
         if self.form == Form::CutOff {
             return Ok(counted.floor()? == digits);
         }
-        let twice_the_error = counted.sub(&Number::Int(digits))?.abs()?.mul(&2.into())?;
-        Ok(twice_the_error.compare(&1.into())?.is_le())
+        // Just under a power of ten, as many digits reach one place further: 94 is not about 100.
+        let is_power_of_ten = rough && digits_of(&digits)?.trim_end_matches('0') == "1";
+        let least = if is_power_of_ten { -1 } else { -10 };
+        let twentieths = counted.sub(&Number::Int(digits))?.mul(&20.into())?;
+        Ok(twentieths.compare(&least.into())?.is_ge() && twentieths.compare(&10.into())?.is_le())
     }
 
-    /// The significant digits, and the power of ten of the last.
+    /// The significant digits, and the power of ten of the last. Zeros after a point always count.
     fn precision(&self, rough: bool) -> (IBig, i64) {
         let (mut digits, mut place) = (self.digits.clone(), self.last_place);
         while rough
             && self.form == Form::Rounded
+            && self.style.decimals == 0
             && !digits.is_zero()
             && (&digits % IBig::from(10)).is_zero()
         {

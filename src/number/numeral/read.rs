@@ -2,10 +2,10 @@
 
 use dashu_int::IBig;
 
-use super::{Form, Numeral, Style};
+use super::{Form, Notation, Numeral, Style, TIGHT_COMMA};
 use crate::number::words::{SCALES, read_fraction, read_whole};
 
-const SEPARATORS: [char; 6] = [',', ' ', '\u{a0}', '\u{2009}', '\u{202f}', '\u{2007}'];
+const SPACES: [char; 5] = [' ', '\u{a0}', '\u{2009}', '\u{202f}', '\u{2007}'];
 const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻";
 const VULGAR: [(char, u8, u8); 9] = [
     ('½', 1, 2),
@@ -21,8 +21,9 @@ const VULGAR: [(char, u8, u8); 9] = [
 
 impl Numeral {
     /// `text` is plain: see [`Numeral::plain_tex`]. `is_tex` only affects how a replacement is written.
-    pub fn read(text: &str, is_tex: bool) -> Option<Self> {
-        let mut style = Style { is_tex, ..Style::default() };
+    pub fn read(text: &str, is_tex: bool, notation: Notation) -> Option<Self> {
+        let mut style = Style { is_tex, notation, point: notation.point, ..Style::default() };
+        let text = text.replace(TIGHT_COMMA, ",").replace('\'', "’");
         let mut body = text.trim();
         let signs = ["-", "−", "–", "+", "minus ", "Minus ", "negative "];
         if let Some(sign) = signs.into_iter().find(|sign| body.starts_with(sign)) {
@@ -30,12 +31,12 @@ impl Numeral {
             style.minus = (!style.plus).then(|| sign.to_string());
             body = body[sign.len()..].trim_start();
         }
-        let (body, suffix) = split_suffix(body);
+        let (body, suffix) = split_suffix(body, notation);
         let (last_place, negative) = (suffix.1, style.minus.is_some());
         style.suffix = suffix;
         let mut numeral =
             Self { negative, digits: IBig::ZERO, last_place, form: Form::Rounded, style };
-        if let Some((top, bottom)) = fraction(body) {
+        if let Some((top, bottom)) = fraction(body, notation) {
             (numeral.digits, numeral.form) = (top, Form::Fraction(bottom));
         } else if body.starts_with(char::is_alphabetic) {
             numeral.digits = read_whole(&body.to_lowercase())?.into();
@@ -62,30 +63,39 @@ impl Numeral {
                 break;
             }
         }
-        let (whole, decimals) = match mantissa.split_once('.') {
+        let Notation { point, group } = self.style.notation;
+        // Where the decimal mark is a comma, a stop that parts no thousands can only be one too.
+        if !mantissa.contains(point) && ungroup(mantissa, group).is_none() {
+            self.style.point = '.';
+        }
+        let (whole, decimals) = match mantissa.split_once(self.style.point) {
             Some((_, "")) => return None,
             Some(("", decimals)) => ("0", decimals),
             Some(parts) => parts,
             None => (mantissa, ""),
         };
-        let decimals = decimals.replace(&SEPARATORS[1..], "");
+        let decimals = decimals.replace(&SPACES[..], "");
         if !decimals.is_empty() && !is_digits(&decimals) {
             return None;
         }
-        self.digits = (ungroup(whole)? + &decimals).parse().ok()?;
+        self.digits = (ungroup(whole, group)? + &decimals).parse().ok()?;
         self.last_place -= decimals.len() as i64;
-        self.style.separator = whole.chars().find(|c| SEPARATORS.contains(c));
+        self.style.separator = whole.chars().find(|c| !c.is_ascii_digit());
         self.style.decimals = decimals.len();
         Some(())
     }
 }
 
 /// A scale word counts as a suffix only after digits: in words it is part of the number.
-fn split_suffix(text: &str) -> (&str, (String, i64)) {
-    let percent = ["%", "per cent", "percent"].map(|name| (name, -2));
+fn split_suffix(text: &str, notation: Notation) -> (&str, (String, i64)) {
+    let percent = [("%", -2), ("％", -2), ("per cent", -2), ("percent", -2), ("‰", -3)];
     let after_digits = !text.starts_with(char::is_alphabetic);
-    let scales =
-        SCALES.iter().filter(|_| after_digits).map(|&(name, power)| (name, i64::from(power)));
+    // A French or German billion is a million millions.
+    let is_certain = |power: u32| power < 9 || !notation.has_decimal_comma();
+    let scales = SCALES
+        .iter()
+        .filter(|(_, power)| after_digits && is_certain(*power))
+        .map(|&(name, power)| (name, i64::from(power)));
     for (name, power) in percent.into_iter().chain(scales) {
         if let Some(body) = text.strip_suffix(name).map(str::trim_end) {
             return (body, (text[body.len()..].to_string(), power));
@@ -118,8 +128,8 @@ fn lowered(power: &str) -> String {
 }
 
 /// The forms that must be exact: a fraction in digits or in words, or a power such as `10^7`.
-fn fraction(text: &str) -> Option<(IBig, IBig)> {
-    let whole = |text: &str| ungroup(text.trim())?.parse::<IBig>().ok();
+fn fraction(text: &str, notation: Notation) -> Option<(IBig, IBig)> {
+    let whole = |text: &str| ungroup(text.trim(), notation.group)?.parse::<IBig>().ok();
     if let Some((top, bottom)) = text.split_once(['/', '⁄']) {
         return Some((whole(top)?, whole(bottom).filter(|bottom| !bottom.is_zero())?));
     }
@@ -141,8 +151,8 @@ fn is_digits(text: &str) -> bool {
 }
 
 /// The digits of a whole number, if any separators stand between groups of three.
-fn ungroup(text: &str) -> Option<String> {
-    let groups: Vec<&str> = text.split(SEPARATORS).collect();
+fn ungroup(text: &str, group: char) -> Option<String> {
+    let groups: Vec<&str> = text.split(|c| c == group || SPACES.contains(&c)).collect();
     let (first, rest) = groups.split_first()?;
     let starts_well = rest.is_empty() || (first.len() <= 3 && !first.starts_with('0'));
     let is_grouped = starts_well && rest.iter().all(|group| group.len() == 3);

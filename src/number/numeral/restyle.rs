@@ -18,9 +18,8 @@ impl Numeral {
         for extra in 0..=MOST_EXTRA_DECIMALS {
             let Some(plain) = self.write(value, rough, extra)? else { break };
             let text = if self.style.is_tex { tex::from_plain(&plain) } else { plain.clone() };
-            let reread =
-                Self::read(&if self.style.is_tex { tex::to_plain(&text) } else { plain }, false);
-            let Some(reread) = reread else { break };
+            let seen = if self.style.is_tex { tex::to_plain(&text) } else { plain };
+            let Some(reread) = Self::read(&seen, false, self.style.notation) else { break };
             let loses_value = reread.digits.is_zero() && !value.is_zero() && !self.digits.is_zero();
             if !loses_value && reread.agrees_with(value, rough)? {
                 return Ok(Some(text));
@@ -92,7 +91,7 @@ impl Numeral {
         let (whole, fraction) = split_at_point(units, decimals)?;
         let whole =
             self.style.separator.map_or(whole.clone(), |mark| group_digits(&whole, mark, 3));
-        let point = if decimals > 0 { "." } else { "" };
+        let point = String::from_iter((decimals > 0).then_some(self.style.point));
         Ok(format!("{whole}{point}{fraction}{}", self.style.ellipsis))
     }
 }

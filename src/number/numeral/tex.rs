@@ -1,10 +1,11 @@
 //! Turns the TeX of typed numbers into plain text. What it does not know stays, and so fails to read.
 
-/// Stands for `{,}`, which groups digits and never parts the items of a list.
-const GROUPING: &str = "\u{2007}";
+/// Stands for `{,}`, which belongs to a number and never parts the items of a list.
+pub const TIGHT_COMMA: &str = "\u{201a}";
 
 const SPELLINGS: &[(&str, &str)] = &[
-    ("{,}", GROUPING),
+    ("{,}", TIGHT_COMMA),
+    ("{.}", "."),
     ("\\,", "\u{2009}"),
     ("\\;", " "),
     ("\\ ", " "),
@@ -27,7 +28,7 @@ const SPELLINGS: &[(&str, &str)] = &[
 ];
 
 pub fn to_plain(tex: &str) -> String {
-    let spelt = SPELLINGS.iter().fold(tex.to_string(), |text, (from, to)| text.replace(from, to));
+    let spelt = SPELLINGS.iter().fold(close_up(tex), |text, (from, to)| text.replace(from, to));
     let (mut plain, mut rest) = (String::new(), spelt.as_str());
     while let Some(next) = rest.chars().next() {
         if let Some((text, after)) = command(rest, &plain) {
@@ -40,6 +41,14 @@ pub fn to_plain(tex: &str) -> String {
         }
     }
     plain.trim().to_string()
+}
+
+/// TeX draws no space between two digits, so `1 2` is twelve and no list.
+fn close_up(tex: &str) -> String {
+    let is_digit = |at: usize| tex.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
+    let is_drawn =
+        |&(at, c): &(usize, char)| !(c == ' ' && at > 0 && is_digit(at - 1) && is_digit(at + 1));
+    tex.char_indices().filter(is_drawn).map(|(_, c)| c).collect()
 }
 
 /// Reads one command and its arguments. Digits on either side would merge with its own, and
@@ -77,7 +86,6 @@ fn argument(text: &str) -> Option<(&str, &str)> {
 pub fn from_plain(plain: &str) -> String {
     let spellings = [
         (",", "{,}"),
-        (GROUPING, "{,}"),
         ("\u{2009}", "\\,"),
         ("%", "\\%"),
         ("…", "\\ldots "),

@@ -1,26 +1,50 @@
 //! The text of one block as a reader meets it, with prose, maths and HTML in one string.
 
+mod tex;
+mod walk;
+
 use std::ops::Range;
 
-use super::tokens::{BACKED, EDGE, EXEMPT};
+pub use walk::passages;
+
+use crate::markdown::{DirectiveId, Typed};
 use crate::source::{Excerpt, Span};
 
-/// Commands whose argument is a name, an address or a length.
-const SILENT: &str = "label ref eqref tag cite href url color textcolor colorbox hspace vspace \
-    phantom hphantom vphantom raisebox rule begin end";
-/// Commands that a bare length follows.
-const SPACERS: [&str; 4] = ["kern", "mkern", "hskip", "mskip"];
-/// Commands that only change how their argument looks.
-const STYLES: &str = "mathrm mathbf mathit mathsf mathtt boldsymbol operatorname mbox left right \
-    quad qquad displaystyle";
+/// Stands for a value that a directive backs.
+pub const BACKED: char = Typed::FILL;
+/// Stands for code, a URL or a citation.
+pub const EXEMPT: char = '\u{fffd}';
+/// Ends a number or a word, as at the edge of a formula, and is otherwise nothing.
+pub const EDGE: char = '\u{2063}';
+/// An edge after which the text is raised, as by `<sup>`.
+pub const RAISED: char = '\u{2064}';
 
+/// Elements that set no text apart from what is around it.
+const UNSEEN_ELEMENTS: &str = "a abbr b big em font i ins mark small span strong u var wbr";
 const VERBATIM_ELEMENTS: [&str; 5] = ["code", "pre", "script", "style", "textarea"];
 
 pub struct Piece {
     range: Range<usize>,
     span: Span,
-    pub is_tex: bool,
+    pub mode: Mode,
     pub is_given: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    Prose,
+    Maths,
+    /// Inside `\text` or the like.
+    TextInMaths,
+}
+
+/// A fill or a checked value.
+pub struct Backed<'a> {
+    /// Where its [`BACKED`] is in the text.
+    pub at: usize,
+    pub directive: DirectiveId,
+    /// The TeX before and after it, if it is in a formula.
+    pub formula: Option<[&'a str; 2]>,
 }
 
 /// What the HTML so far has left open.
@@ -37,16 +61,19 @@ enum Markup {
 }
 
 #[derive(Default)]
-pub struct Passage {
+pub struct Passage<'a> {
     pub text: String,
+    pub values: Vec<Backed<'a>>,
     pieces: Vec<Piece>,
     is_given: bool,
     markup: Markup,
+    /// Where the text of the open element of code starts.
+    code_start: usize,
 }
 
-impl Passage {
+impl<'a> Passage<'a> {
     /// Starts the next passage. A `.given` span goes on, as it may hold an image.
-    pub fn take(&mut self) -> Self {
+    fn take(&mut self) -> Self {
         std::mem::replace(self, Self { is_given: self.is_given, ..Self::default() })
     }
 
@@ -63,42 +90,58 @@ impl Passage {
         place(range.start).to(place(range.end - 1))
     }
 
-    fn push(&mut self, text: &str, span: Span, is_tex: bool) {
+    fn push(&mut self, text: &str, span: Span, mode: Mode) {
         let range = self.text.len()..self.text.len() + text.len();
         self.text.push_str(text);
-        self.pieces.push(Piece { range, span, is_tex, is_given: self.is_given });
+        self.pieces.push(Piece { range, span, mode, is_given: self.is_given });
     }
 
     fn sign(&mut self, sign: char, span: Span) {
-        self.push(sign.encode_utf8(&mut [0; 4]), span, false);
+        self.push(sign.encode_utf8(&mut [0; 4]), span, Mode::Prose);
     }
 
-    pub fn text(&mut self, text: &str, span: Span) {
-        if !matches!(self.markup, Markup::Until(_)) {
-            self.push(text, span, false);
-        }
+    fn text(&mut self, text: &str, span: Span) {
+        self.push(text, span, Mode::Prose);
     }
 
-    pub fn backed(&mut self, span: Span) {
+    fn value(&mut self, directive: DirectiveId, span: Span, formula: Option<[&'a str; 2]>) {
+        self.values.push(Backed { at: self.text.len(), directive, formula });
+        self.backed(span);
+    }
+
+    /// Parts two texts further than a space does.
+    fn gap(&mut self, span: Span) {
+        self.sign('\n', span);
+    }
+
+    /// Text counts as code only once its element closes, since prose may just mention a tag.
+    fn drop_code(&mut self) {
+        let start = self.code_start;
+        self.text.truncate(start);
+        self.pieces.truncate(self.pieces.partition_point(|piece| piece.range.start < start));
+        self.values.truncate(self.values.partition_point(|value| value.at < start));
+    }
+
+    fn backed(&mut self, span: Span) {
         self.sign(BACKED, span);
     }
 
-    pub fn exempt(&mut self, span: Span) {
+    fn exempt(&mut self, span: Span) {
         self.sign(EXEMPT, span);
     }
 
-    pub fn edge(&mut self, span: Span) {
+    fn edge(&mut self, span: Span) {
         self.sign(EDGE, span);
     }
 
     /// Gives the setting that it replaces.
-    pub fn set_given(&mut self, is_given: bool, span: Span) -> bool {
+    fn set_given(&mut self, is_given: bool, span: Span) -> bool {
         self.edge(span);
         std::mem::replace(&mut self.is_given, is_given)
     }
 
     /// Adds the text between tags. A tag may start in one call and end in a later one.
-    pub fn html(&mut self, html: &str, span: Span) {
+    fn html(&mut self, html: &str, span: Span) {
         let mut at = 0;
         while let Some(next) = html[at..].chars().next() {
             let rest = &html[at..];
@@ -110,6 +153,7 @@ impl Passage {
                         rest.get(..length).is_some_and(|text| text.eq_ignore_ascii_case(closer));
                     if closes {
                         self.markup = Markup::Text;
+                        self.drop_code();
                     }
                     if closes { length } else { next.len_utf8() }
                 }
@@ -146,22 +190,33 @@ impl Passage {
                 true => Markup::Until("-->".to_string()),
                 false => Markup::Tag { quote: None, verbatim },
             };
-            self.edge(place(1));
+            let element =
+                tag.trim_start_matches('/').split(|c: char| !c.is_ascii_alphanumeric()).next();
+            let is_named =
+                |name: &str| element.is_some_and(|found| found.eq_ignore_ascii_case(name));
+            match () {
+                _ if name.eq_ignore_ascii_case("sup") => self.sign(RAISED, place(1)),
+                _ if tag.starts_with("!--") || UNSEEN_ELEMENTS.split(' ').any(is_named) => {
+                    self.edge(place(1))
+                }
+                _ => self.gap(place(1)),
+            }
+            self.code_start = self.text.len();
             return 1;
         }
         let length = html.bytes().skip(1).take_while(|byte| !b"<&".contains(byte)).count() + 1;
-        self.push(&html[..length], place(length), false);
+        self.push(&html[..length], place(length), Mode::Prose);
         length
     }
 
     /// Adds a part of a formula, without its spacing, labels and comments.
-    pub fn tex(&mut self, tex: &Excerpt, range: Range<usize>) {
+    fn tex(&mut self, tex: &Excerpt, range: Range<usize>) {
         self.edge(tex.span(range.start..range.start));
         let (mut at, mut in_text) = (range.start, false);
         while at < range.end {
-            let (shown, length) = tex_token(&tex.text[at..range.end], &mut in_text);
+            let (shown, length) = tex::token(&tex.text[at..range.end], &mut in_text);
             let span = tex.span(at..at + length);
-            self.push(shown, span, true);
+            self.push(shown, span, if in_text { Mode::TextInMaths } else { Mode::Maths });
             // Outside `\text`, letters and digits that touch are a product, and no name.
             if !in_text && shown.ends_with(char::is_alphabetic) {
                 self.edge(span);
@@ -191,6 +246,10 @@ fn entity(html: &str) -> Option<(char, usize)> {
         })?,
         None => match name {
             "minus" => '−',
+            "ndash" => '–',
+            "percnt" => '%',
+            "sup2" => '²',
+            "sup3" => '³',
             "thinsp" => '\u{2009}',
             "nbsp" => '\u{a0}',
             _ if name.starts_with(char::is_alphabetic)
@@ -202,46 +261,4 @@ fn entity(html: &str) -> Option<(char, usize)> {
         },
     };
     Some((character, name.len() + 2))
-}
-
-/// What the start of `tex` shows, and its length.
-fn tex_token<'a>(tex: &'a str, in_text: &mut bool) -> (&'a str, usize) {
-    let spellings =
-        [("{,}", ","), ("{.}", "."), ("\\,", "\u{2009}"), ("\\%", "%"), ("\\!", ""), ("~", " ")];
-    if let Some((spelling, shown)) =
-        spellings.iter().find(|(spelling, _)| tex.starts_with(spelling))
-    {
-        return (shown, spelling.len());
-    }
-    let letters = |text: &str| text.bytes().take_while(u8::is_ascii_alphabetic).count();
-    let Some(command) = tex.strip_prefix('\\') else {
-        *in_text &= !tex.starts_with('}');
-        if tex.starts_with('%') {
-            return (" ", tex.find('\n').unwrap_or(tex.len()));
-        }
-        let length = tex.ceil_char_boundary(letters(tex).max(1));
-        return (&tex[..length], length);
-    };
-    let (name, after) = command.split_at(letters(command));
-    let is_among = |names: &str| names.split(' ').any(|known| known == name);
-    match name {
-        "" if after.starts_with("\\[") => (" ", 2 + setting(&after[1..], '[', ']')),
-        "" => (" ", tex.ceil_char_boundary(2)),
-        _ if is_among(SILENT) => (" ", 1 + name.len() + setting(after, '{', '}')),
-        _ if SPACERS.contains(&name) => {
-            (" ", tex.len() - after.trim_start_matches(|c| " -.0123456789".contains(c)).len())
-        }
-        _ if name.starts_with("text") || is_among(STYLES) => {
-            *in_text |= after.starts_with('{');
-            (" ", 1 + name.len())
-        }
-        _ => (&tex[..1 + name.len()], 1 + name.len()),
-    }
-}
-
-/// The length of the bracketed argument that starts `tex`, if it is a short one.
-fn setting(tex: &str, open: char, close: char) -> usize {
-    let head = &tex[..tex.floor_char_boundary(300)];
-    let is_there = head.trim_start_matches('*').starts_with(open);
-    head.find(close).filter(|_| is_there).map_or(0, |end| end + 1)
 }
