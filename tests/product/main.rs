@@ -8,6 +8,7 @@ mod docs;
 mod evidence;
 mod files;
 mod fix;
+mod numerals;
 mod output;
 mod serve;
 mod suite;
