@@ -128,6 +128,7 @@ impl<'a> Blocks<'a, '_> {
     fn quote(&mut self, code: &Excerpt) {
         let quoted = |range| Quoted { span: code.span(range), in_comment: false };
         self.out.quoted.extend(lookalikes(&code.text).map(quoted));
+        self.out.quote_comment(code, 0..code.text.len());
     }
 
     fn html(&mut self, first: Cursor<'a>, end: HtmlEnd) {

@@ -3,13 +3,14 @@
 use std::ops::Range;
 
 use super::headers::{BlockHeader, StatementHeader};
+use super::inline::private;
 use super::tex::Formula;
 use super::{Cite, DirectiveKind};
 use crate::diagnostic::Diagnostic;
 use crate::source::{Excerpt, SourceFile, Span};
 
 /// Marks are known by their offsets, so no text that an author types can pass for one.
-pub const MARK_LENGTH: usize = 2;
+const MARK_LENGTH: usize = 2;
 
 pub struct Mark {
     /// The offset in the masked text.
@@ -18,7 +19,16 @@ pub struct Mark {
     pub kind: MarkKind,
 }
 
+impl Mark {
+    /// The offset just past it in the masked text.
+    pub fn end(&self) -> usize {
+        self.at + if matches!(self.kind, MarkKind::Private) { 0 } else { MARK_LENGTH }
+    }
+}
+
 pub enum MarkKind {
+    /// A `%%` comment. It takes no room, so Markdown reads the text as if it were not there.
+    Private,
     /// A character that Markdown must not take for syntax.
     Literal(char),
     Math(Box<Formula>),
@@ -81,6 +91,16 @@ impl<'a> Masked<'a> {
         self.diagnostics.push(diagnostic);
     }
 
+    /// Notes a `%%` in what was passed over as code, so that it is an error if that proves to be prose.
+    pub fn quote_comment(&mut self, code: &Excerpt, range: Range<usize>) {
+        if let Some(found) = code.text[range.clone()].find(private::DELIMITER) {
+            let at = range.start + found;
+            let span = code.span(at..at + private::DELIMITER.len());
+            let place = self.quoted.partition_point(|each| each.span.start < span.start);
+            self.quoted.insert(place, Quoted { span, in_comment: false });
+        }
+    }
+
     /// Copies the file as it is, up to `end`.
     pub fn copy_to(&mut self, end: usize) {
         self.text.push(self.done, &self.file.text[self.done..end]);
@@ -95,11 +115,29 @@ impl<'a> Masked<'a> {
     /// Copies the file up to the last of `masks`, which are ranges of `leaf`, with each replaced.
     pub fn replace(&mut self, leaf: &Excerpt, masks: Vec<Mask>) {
         for (range, kind) in masks {
-            let span = leaf.span(range);
+            let mut span = leaf.span(range);
+            if let MarkKind::Private = kind {
+                span = self.with_its_room(span);
+            }
             self.copy_to(span.start as usize);
             self.mark(span, kind);
             self.done = span.end as usize;
         }
+    }
+
+    /// A comment must leave no blank line or indentation behind, since those have a meaning.
+    fn with_its_room(&self, comment: Span) -> Span {
+        let text = self.file.text.as_str();
+        let Range { start, end } = comment.range();
+        let before = text[..start].trim_end_matches([' ', '\t', '>']);
+        let after = text[end..].trim_start_matches([' ', '\t']);
+        let next = text.len() - after.len();
+        let is_first = before.is_empty() || before.ends_with('\n');
+        self.file.span(match after.starts_with('\n') {
+            true if is_first => before.len().max(self.done)..next + 1,
+            _ if is_first || text[..start].ends_with(' ') => start..next,
+            _ => start..end,
+        })
     }
 
     /// Writes one of our blocks, with its inline text if it has any. Gives the index of its mark.
@@ -125,6 +163,9 @@ impl<'a> Masked<'a> {
     fn mark(&mut self, span: Span, kind: MarkKind) {
         const WORD: &str = "\u{1a}";
         let (first, second) = match kind {
+            MarkKind::Private => {
+                return self.marks.push(Mark { at: self.text.text.len(), span, kind });
+            }
             MarkKind::OpenSpan { .. } | MarkKind::OpenLine(_) => (WORD, "%"),
             MarkKind::CloseSpan | MarkKind::CloseLine => ("%", WORD),
             _ => (WORD, WORD),

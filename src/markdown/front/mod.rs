@@ -1,5 +1,6 @@
 //! Front matter: finds it, and reads the keys that we know.
 
+mod draft;
 mod formats;
 mod locate;
 
@@ -8,7 +9,7 @@ use std::ops::Range;
 use serde_json::Value;
 
 use super::FrontMatter;
-use super::inline::Inline;
+use super::inline::{Inline, private};
 use super::mask::{Line, Masked, cut_trimmed, lookalikes};
 use super::tex::tex_directive;
 use crate::diagnostic::Diagnostic;
@@ -34,6 +35,12 @@ type Read<T> = Result<T, Box<Diagnostic>>;
 
 /// Gives the front matter and where the body starts. The title and description go to `out`.
 pub fn read(out: &mut Masked) -> (FrontMatter, usize) {
+    let (mut front, body_start) = read_fenced(out);
+    front.draft |= draft::is_declared_astray(&out.file.text[body_start..]);
+    (front, body_start)
+}
+
+fn read_fenced(out: &mut Masked) -> (FrontMatter, usize) {
     let (file, mut front) = (out.file, FrontMatter::default());
     let (is_toml, inside, end) = match find(&file.text) {
         Ok(Some(found)) => found,
@@ -49,6 +56,7 @@ pub fn read(out: &mut Masked) -> (FrontMatter, usize) {
     let text = Excerpt::new(file.id, inside.start, &file.text[inside]);
     match if is_toml { formats::toml(&text) } else { formats::yaml(&text) } {
         Ok(entries) => {
+            front.draft = entries.iter().any(|entry| draft::is_declared(&entry.key, &entry.value));
             for entry in entries.into_iter().filter(|entry| !entry.value.is_null()) {
                 if let Err(fault) = set(&mut front, entry, out) {
                     out.report(*fault);
@@ -65,7 +73,7 @@ type Found = (bool, Range<usize>, usize);
 
 /// The fault is an opening fence with no partner.
 fn find(text: &str) -> Result<Option<Found>, Range<usize>> {
-    let start = text.len() - text.trim_start_matches('\n').len();
+    let start = text.len() - after_comments(text).len();
     let mut lines = text[start..].split_inclusive('\n');
     let first = lines.next().unwrap_or_default();
     let (fence, inside) = (first.trim_end(), start + first.len());
@@ -85,6 +93,21 @@ fn find(text: &str) -> Result<Option<Found>, Range<usize>> {
         at += line.len();
     }
     Err(start..start + fence.len())
+}
+
+/// What follows the blank lines and the comments that `text` starts with.
+fn after_comments(mut text: &str) -> &str {
+    loop {
+        let content = text.trim_start();
+        let comments = [("<!--", "-->"), (private::DELIMITER, private::DELIMITER)];
+        let after = |(open, close)| Some(content.strip_prefix(open)?.split_once(close)?.1);
+        match comments.into_iter().find_map(after) {
+            Some(rest) => text = rest,
+            // Indentation would make the fence code.
+            None if text[..text.len() - content.len()].ends_with("    ") => return text,
+            None => return content,
+        }
+    }
 }
 
 /// An essay may also open with a rule, and then prose follows.
@@ -112,7 +135,7 @@ fn set(front: &mut FrontMatter, entry: Entry, out: &mut Masked) -> Read<()> {
             front.order =
                 Some(entry.value.as_i64().ok_or_else(|| wrong(&entry, "a whole number"))?);
         }
-        "draft" => front.draft = flag(&entry)?,
+        "draft" => front.draft |= flag(&entry)?,
         "toc" => front.toc = Some(flag(&entry)?),
         "given" => {
             let quote = "quote each one, as in `[\"# geese\"]`";
@@ -210,7 +233,11 @@ fn authors(entry: &Entry) -> Read<Vec<String>> {
     let name = |author: &Value| Some(author.get("name").unwrap_or(author).as_str()?.to_string());
     let list = entry.value.as_array().map_or(std::slice::from_ref(&entry.value), Vec::as_slice);
     let names = entry.texts.clone().or_else(|| list.iter().map(name).collect());
-    Ok(names.ok_or_else(|| wrong(entry, "a name or a list of names"))?)
+    let names = names.ok_or_else(|| wrong(entry, "a name or a list of names"))?;
+    if names.iter().any(|name| private::find(name).is_some()) {
+        return Err(wrong(entry, "a name with no `%%` comment in it").into());
+    }
+    Ok(names)
 }
 
 /// A time of day may follow, and is dropped. Another tool's form of date is only a warning.

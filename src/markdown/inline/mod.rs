@@ -3,6 +3,7 @@
 mod directives;
 mod math;
 mod opaque;
+pub mod private;
 mod references;
 
 use std::ops::Range;
@@ -41,6 +42,8 @@ pub struct Inline<'a, 'm> {
     /// The bars and stars that no span has closed around yet.
     separators: Vec<usize>,
     open_braces: usize,
+    /// Where the latest `%%` comment starts.
+    last_comment: Option<usize>,
     wasted: usize,
 }
 
@@ -56,6 +59,7 @@ impl<'a, 'm> Inline<'a, 'm> {
             brackets: Vec::new(),
             separators: Vec::new(),
             open_braces: 0,
+            last_comment: None,
             wasted: 0,
         }
     }
@@ -83,6 +87,7 @@ impl<'a, 'm> Inline<'a, 'm> {
                 b']' => self.close_bracket(),
                 b'{' => self.open_brace(),
                 b'}' => self.close_brace(),
+                b'%' => self.per_cent(),
                 b':' => self.colons(),
                 b'`' if !self.is_html => self.code_span(),
                 b'@' if !self.is_html => self.reference(),
@@ -170,11 +175,17 @@ impl<'a, 'm> Inline<'a, 'm> {
             span: self.leaf.span(at + range.start..at + range.end),
             in_comment,
         }));
+        if in_comment {
+            self.forbid_comment(end, "an HTML comment, which is published");
+        } else {
+            self.out.quote_comment(&self.leaf, at..end);
+        }
         self.at = end;
     }
 
     /// Passes a `place` where a directive could not be shown.
     fn forbid(&mut self, end: usize, place: &str) {
+        self.forbid_comment(end, place);
         if let Some(range) = lookalikes(&self.leaf.text[self.at..end]).next() {
             let range = self.at + range.start..self.at + range.end;
             let error = self.error(range, format!("a directive cannot stand in {place}"));
@@ -241,6 +252,10 @@ impl<'a, 'm> Inline<'a, 'm> {
     fn close_bracket(&mut self) {
         let opener = self.brackets.pop();
         if self.close_span(opener.as_ref()) {
+            // Reports quote a span from the source, and `--fix` rewrites it there.
+            if let Some(at) = self.last_comment.filter(|at| opener.is_some_and(|by| by.at < *at)) {
+                self.misplaced_comment(at, "a span");
+            }
             return;
         }
         self.at += 1;

@@ -9,7 +9,7 @@ const ROUNDS: usize = 3_000;
 const MARKDOWN: &str = "\n¦\n¦\n¦\n\n¦\n\n¦ ¦  ¦    ¦\t¦a¦é¦> ¦>¦- ¦1. ¦2) ¦# ¦\n===¦---¦*¦**¦_¦`¦``¦\n```\n¦\n~~~\n¦\
     [¦]¦![¦](b)¦](¦)¦\"¦[b]: ¦[^n]¦[^n]: ¦|¦\n|-|-|\n¦<¦<b>¦<div>¦<a b=\"¦<!--¦-->¦<http://a>¦&amp;¦...";
 const OURS: &str = "$¦$$¦\\¦\\(¦\\)¦\\[¦\\]¦{¦}¦{{¦}}¦]{=¦]{.given}¦@a¦:::¦\n::: claim\n¦\n:::\n¦```quod¦\
-    {caption=\"¦\\begin{align}¦\\end{align}¦\\val{¦\\checked{¦%¦---\ntitle: ¦\n---\n¦+++\n¦'¦\u{1a}¦\0¦\r";
+    {caption=\"¦\\begin{align}¦\\end{align}¦\\val{¦\\checked{¦%¦%%¦---\ntitle: ¦\n---\n¦+++\n¦'¦\u{1a}¦\0¦\r";
 
 /// Directives whose code is a name that nothing else has.
 const DIRECTIVES: [&str; 6] = [

@@ -2,6 +2,7 @@ mod faults;
 mod forms;
 mod front;
 mod generated;
+mod private;
 
 use pulldown_cmark::Tag;
 

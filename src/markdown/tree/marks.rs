@@ -55,7 +55,7 @@ impl Builder<'_> {
                 }
             }
             MarkKind::OpenLine(line) => self.open_line(line, span),
-            MarkKind::CloseLine => {}
+            MarkKind::CloseLine | MarkKind::Private => {}
         }
     }
 
@@ -64,6 +64,7 @@ impl Builder<'_> {
         while let Some(Mark { span, kind, .. }) = self.marks.pop_front_if(|mark| mark.at < at) {
             let (span, what) = match kind {
                 MarkKind::Literal(_) | MarkKind::CloseSpan | MarkKind::CloseLine => continue,
+                MarkKind::Private => continue,
                 MarkKind::Math(_) => (span, "formula"),
                 MarkKind::Reference(_) | MarkKind::Citation(_) => (span, "reference"),
                 MarkKind::OpenSpan { whole, .. } => (whole, "directive"),

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
-use super::mask::{Line, MARK_LENGTH, Mark, Masked, Quoted};
+use super::mask::{Line, Mark, Masked, Quoted};
 use super::{
     Directive, DirectiveId, DirectiveKind, Document, FrontMatter, Node, NodeKind, OPTIONS, Typed,
     TypedTable, headers, too_deep,
@@ -265,10 +265,10 @@ impl Builder<'_> {
         self.lose_marks_before(range.start);
         let mut at = range.start;
         while !self.is_too_deep
-            && let Some(mark) = self.marks.pop_front_if(|mark| mark.at + MARK_LENGTH <= range.end)
+            && let Some(mark) = self.marks.pop_front_if(|mark| mark.end() <= range.end)
         {
             self.piece(&masked[at..mark.at], at..mark.at, is_html);
-            at = mark.at + MARK_LENGTH;
+            at = mark.end();
             self.mark(mark);
         }
         self.piece(&masked[at..range.end], at..range.end, is_html);
