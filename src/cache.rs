@@ -5,13 +5,21 @@
 use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 use std::time::{Duration, SystemTime};
 
 const DEFAULT_CAPACITY_MB: u64 = 2_000;
 const ENTRY_SUFFIX: &str = ".entry";
 const PARTIAL_SUFFIX: &str = ".partial";
 
-/// A hash of this program and of everything that an entry was computed from.
+/// Opened at the start, since an upgrade may put another program at its path while this one runs.
+static PROGRAM: LazyLock<Option<File>> =
+    LazyLock::new(|| std::env::current_exe().and_then(File::open).ok());
+/// Worked out only by a build that uses the cache. No entry outlives a fix to a solver or the kernel.
+static PROGRAM_HASH: LazyLock<Option<blake3::Hash>> =
+    LazyLock::new(|| Some(blake3::Hasher::new().update_reader(PROGRAM.as_ref()?).ok()?.finalize()));
+
+/// A hash of everything that an entry was computed from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Key([u8; 32]);
 
@@ -19,7 +27,6 @@ impl Key {
     /// `kind` names the sort of entry and the version of its layout, as in `"pairs/1"`.
     pub fn new(kind: &str, inputs: &[u8]) -> Self {
         let mut hasher = blake3::Hasher::new();
-        hasher.update(concat!(env!("CARGO_PKG_VERSION"), "\0").as_bytes());
         hasher.update(kind.as_bytes()).update(b"\0").update(inputs);
         Self(hasher.finalize().into())
     }
@@ -40,6 +47,7 @@ pub struct Cache {
 
 impl Cache {
     pub fn at(folder: PathBuf, capacity: u64) -> Self {
+        LazyLock::force(&PROGRAM);
         Self { folder: Some(folder), readable: true, capacity }
     }
 
@@ -52,7 +60,7 @@ impl Cache {
     }
 
     pub fn load(&self, key: Key) -> Option<Vec<u8>> {
-        let path = self.path(key).filter(|_| self.readable)?;
+        let (path, seal) = self.entry(key).filter(|_| self.readable)?;
         let mut file = File::open(&path).ok()?;
         let (mut checksum, mut bytes) = ([0; 32], Vec::new());
         file.read_exact(&mut checksum).ok()?;
@@ -60,18 +68,18 @@ impl Cache {
         // Eviction goes by time of last use.
         let _ = file.set_modified(SystemTime::now());
         // Keying the checksum also catches a whole entry under another's name.
-        (blake3::keyed_hash(&key.0, &bytes) == checksum).then_some(bytes)
+        (blake3::keyed_hash(&seal, &bytes) == checksum).then_some(bytes)
     }
 
     pub fn store(&self, key: Key, bytes: &[u8]) {
-        let (Some(folder), Some(path)) = (&self.folder, self.path(key)) else { return };
+        let (Some(folder), Some((path, seal))) = (&self.folder, self.entry(key)) else { return };
         if bytes.len() as u64 > self.capacity {
             return;
         }
         let write = || -> std::io::Result<()> {
             fs::create_dir_all(folder)?;
             let mut file = tempfile::Builder::new().suffix(PARTIAL_SUFFIX).tempfile_in(folder)?;
-            file.write_all(blake3::keyed_hash(&key.0, bytes).as_bytes())?;
+            file.write_all(blake3::keyed_hash(&seal, bytes).as_bytes())?;
             file.write_all(bytes)?;
             file.persist(path)?;
             evict(folder, self.capacity)
@@ -79,9 +87,11 @@ impl Cache {
         let _ = write();
     }
 
-    fn path(&self, key: Key) -> Option<PathBuf> {
-        let name = format!("{}{ENTRY_SUFFIX}", blake3::Hash::from(key.0).to_hex());
-        Some(self.folder.as_ref()?.join(name))
+    /// Where this program keeps an entry, and the key of its checksum.
+    fn entry(&self, key: Key) -> Option<(PathBuf, [u8; 32])> {
+        let folder = self.folder.as_ref()?;
+        let seal = blake3::keyed_hash(PROGRAM_HASH.as_ref()?.as_bytes(), &key.0);
+        Some((folder.join(format!("{}{ENTRY_SUFFIX}", seal.to_hex())), seal.into()))
     }
 }
 
@@ -121,9 +131,9 @@ mod tests {
         cache.store(key, b"table");
         assert_eq!(cache.load(key).unwrap(), b"table");
         assert_eq!(cache.load(key.certified()), None);
-        let path = cache.path(key).unwrap();
+        let path = cache.entry(key).unwrap().0;
         let whole = fs::read(&path).unwrap();
-        fs::write(cache.path(other).unwrap(), &whole).unwrap();
+        fs::write(cache.entry(other).unwrap().0, &whole).unwrap();
         assert_eq!(cache.load(other), None);
         for at in 0..whole.len() {
             fs::write(&path, &whole[..at]).unwrap();

@@ -68,3 +68,19 @@ fn two_builds_at_once_both_succeed() {
     assert!(builds.map(|mut build| build.wait().unwrap().success()) == [true; 2]);
     assert!(book.read("public/a/index.html") == cold_page(&book));
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn another_program_of_the_same_version_shares_no_entry() {
+    let book = Book::of("[So]{= all(n + 1 > n for n in naturals)}");
+    let entries_after = |script: &str| {
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", script, env!("CARGO_BIN_EXE_quod")]).current_dir(book.path(""));
+        assert!(shell.env("QUOD_CACHE_DIR", "../cache").output().unwrap().status.success());
+        tree(&book.path("../cache")).len()
+    };
+    let entries = entries_after("cp \"$0\" copy && \"$0\" check");
+    assert!(entries > 0);
+    assert_eq!(entries_after("./copy check"), entries);
+    assert_eq!(entries_after("echo >> copy && ./copy check"), 2 * entries);
+}
