@@ -63,13 +63,18 @@ fn warn(text: &str) {
     _ = anstream::stderr().write_all(text.as_bytes());
 }
 
+fn announce(news: &str) {
+    warn(&format!("note: {news}\n"));
+}
+
 /// Says whether all is well.
 fn execute(command: Command) -> Result<bool, Failure> {
     match command {
         Command::Build { dir, out, base_url, checking } => {
             let mut project = Project::book(&dir, Options { base_url, ..options(&checking) })?;
+            let open = if out.is_some() { Destination::anywhere } else { Destination::within };
             let out = out.unwrap_or_else(|| dir.join("public"));
-            let destination = Destination::new(&out, project.root())?;
+            let destination = open(&out, project.root())?;
             let build = project.build(&Cancel::default())?;
             if build.is_ok() {
                 destination.write(&build)?;
@@ -87,6 +92,7 @@ fn execute(command: Command) -> Result<bool, Failure> {
                 skip_kernel: no_certify,
                 with_drafts: true,
                 base_url,
+                announce: Some(announce),
                 ..Options::default()
             };
             site::serve::serve(Project::book(&dir, options)?, port, |news| {
@@ -139,7 +145,14 @@ fn start_pool(jobs: Option<std::num::NonZeroUsize>) -> usize {
 fn options(checking: &Checking) -> Options {
     let Checking { jobs, fresh, strict, no_certify, .. } = *checking;
     let cache = Cache::for_user(fresh);
-    Options { jobs: start_pool(jobs), cache, strict, skip_kernel: no_certify, ..Options::default() }
+    Options {
+        jobs: start_pool(jobs),
+        cache,
+        strict,
+        skip_kernel: no_certify,
+        announce: Some(announce),
+        ..Options::default()
+    }
 }
 
 fn check(path: &Path, format: Format, fix: bool, checking: &Checking) -> Result<bool, Failure> {
@@ -160,6 +173,7 @@ fn check(path: &Path, format: Format, fix: bool, checking: &Checking) -> Result<
 }
 
 fn report(build: &Build, format: Format, checking: &Checking) -> Result<bool, Failure> {
+    warn(&build.to_notes());
     if checking.timings {
         warn(&build.to_timings());
     }

@@ -84,6 +84,22 @@ impl Strings {
 }
 
 impl Config {
+    /// Names each limit that is above its default, if any is.
+    pub fn raised_limits(&self) -> Option<String> {
+        let by_name = |limits| -> std::collections::BTreeMap<String, u64> {
+            serde_json::to_value(limits)
+                .and_then(serde_json::from_value)
+                .expect("each limit is a whole number")
+        };
+        let pairs = by_name(self.settings.limits).into_iter().zip(by_name(Limits::default()));
+        let raised: Vec<_> = pairs
+            .filter(|((_, set), (_, default))| set > default)
+            .map(|((name, set), (_, default))| format!("`{name}` from {default} to {set}"))
+            .collect();
+        (!raised.is_empty())
+            .then(|| format!("{CONFIG_FILE} raises its limits: {}", raised.join(", ")))
+    }
+
     /// A file with an error gives the defaults, so that the essays' errors are still found.
     pub fn read(file: &SourceFile, diagnostics: &mut Vec<Diagnostic>) -> Self {
         let stored = parse(file).unwrap_or_else(|error| {

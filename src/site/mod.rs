@@ -46,6 +46,8 @@ pub struct Options {
     pub skip_kernel: bool,
     pub with_drafts: bool,
     pub base_url: Option<String>,
+    /// Tells the user what cannot wait until the build ends.
+    pub announce: Option<fn(&str)>,
 }
 
 /// A book, or one page alone, with what the last build of it left to reuse.
@@ -72,7 +74,10 @@ pub struct Build {
     /// All but those about loose numbers, in order of file and place.
     pub diagnostics: Vec<Diagnostic>,
     pub loose_severity: Severity,
-    pub drafts: usize,
+    /// The paths of the essays that were left out.
+    pub drafts: Vec<String>,
+    /// The paths of the hidden files and folders of `static/` that were left out.
+    pub withheld: Vec<String>,
     pub certified: bool,
     /// By path in the site.
     pub files: BTreeMap<String, Arc<Vec<u8>>>,
@@ -127,7 +132,8 @@ impl Project {
         options: Options,
     ) -> Result<Self, Failure> {
         let folder = Folder::open(root, Limits::default().file_size, Arc::new(Sources::default()));
-        let folder = Arc::new(folder.map_err(Failure::io("open", root))?);
+        let folder = folder.map_err(Failure::io("open", root))?;
+        let folder = Arc::new(folder.with_named_page(lone_page.clone()));
         Ok(Self { folder, has_config, lone_page, options, memory: Memory::default() })
     }
 
@@ -179,9 +185,18 @@ impl Project {
         });
         diagnostics.dedup_by(|a, b| (a.span, &a.message) == (b.span, &b.message));
         let denies_loose = options.strict || config.numbers == Numbers::Deny;
+        let is_left_out = |path: &String| {
+            pages.binary_search_by(|page| page.checked.source.path.cmp(path)).is_err()
+        };
         Ok(Build {
             folder: folder.clone(),
-            drafts: contents.pages.len() - pages.len(),
+            drafts: contents
+                .pages
+                .iter()
+                .map(|file| file.path.clone())
+                .filter(is_left_out)
+                .collect(),
+            withheld: contents.withheld,
             pages,
             diagnostics,
             loose_severity: if denies_loose { Severity::Error } else { Severity::Warning },
@@ -197,10 +212,13 @@ impl Project {
             false => None,
         };
         let file = file.unwrap_or_else(|| self.folder.sources.add(CONFIG_FILE, ""));
+        let config = Config::read(&file, diagnostics);
         if self.memory.config_text != file.text {
             self.memory = Memory { config_text: file.text.clone(), ..Memory::default() };
+            if let Some((announce, news)) = self.options.announce.zip(config.raised_limits()) {
+                announce(&news);
+            }
         }
-        let config = Config::read(&file, diagnostics);
         self.folder.limit_size(config.settings.limits.file_size);
         Ok(config)
     }

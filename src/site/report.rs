@@ -185,6 +185,16 @@ impl Build {
         out
     }
 
+    /// What was left out. These names are private, so the JSON, which is published, has none.
+    pub fn to_notes(&self) -> String {
+        let lists = [("as a draft", &self.drafts), ("as hidden", &self.withheld)];
+        let mut out = String::new();
+        for (reason, paths) in lists.into_iter().filter(|(_, paths)| !paths.is_empty()) {
+            _ = writeln!(out, "note: left out {reason}: `{}`", paths.join("`, `"));
+        }
+        out
+    }
+
     pub fn to_timings(&self) -> String {
         let timed = self
             .pages
@@ -223,7 +233,7 @@ impl Build {
         let amounts = [
             (self.pages.iter().map(|page| page.numbers.given).sum(), "given number"),
             (self.pages.iter().map(|page| page.numbers.loose.len()).sum(), "loose number"),
-            (self.drafts, "unread draft"),
+            (self.drafts.len(), "unread draft"),
             (self.diagnostics.len() - errors, "warning"),
             (errors, "error"),
         ];

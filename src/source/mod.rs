@@ -6,7 +6,7 @@ mod folder;
 use std::sync::{Arc, PoisonError, RwLock};
 
 pub use decode::decode;
-pub use folder::{Folder, ReadError};
+pub use folder::{Folder, ReadError, is_hidden, is_publishable};
 
 /// Names a file in [`Sources`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

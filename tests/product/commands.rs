@@ -170,3 +170,44 @@ fn colour_is_for_terminals_and_timings_name_their_lines() {
     assert!(colours("") && !colours("1"));
     assert!(book.expect(0, &["completions", "bash"]).out.contains("--no-certify"));
 }
+
+#[test]
+fn raised_limits_are_named_before_anything_runs() {
+    use std::io::{BufRead, BufReader};
+    let book = Book::of("Words.");
+    assert_eq!(book.write("book.toml", "[limits]\nsteps = 99").expect(0, &["check"]).err, "");
+    book.write("book.toml", "[limits]\nsteps = 1_000_000_000_000_000\nmemory = 9\nnesting = 201");
+    book.expect(0, &["check", "--strict"]);
+    book.write("content/a.md", "```quod\nwhile True: pass\n```");
+    for call in [&["build"][..], &["check", "content/a.md"], &["serve", "--port", "0"]] {
+        let mut run = book.command(call).stderr(std::process::Stdio::piped()).spawn().unwrap();
+        let line = BufReader::new(run.stderr.take().unwrap()).lines().next();
+        run.kill().and_then(|()| run.wait()).unwrap();
+        assert_eq!(
+            line.unwrap().unwrap(),
+            "note: book.toml raises its limits: `nesting` from 200 to 201, \
+             `steps` from 2000000000 to 1000000000000000"
+        );
+    }
+}
+
+#[test]
+fn a_message_costs_the_same_however_long_its_line_or_its_value() {
+    let large = "```quod\ns = 'é' * 100_000\n```\n\n";
+    for (head, fault, times, most) in [
+        ("", "é [2]{= 1} ", 100, 1_000),
+        ("", "é [2]{= 1} ", 1_000, 1_000),
+        ("", "{{ é }} $\\é$ ", 500, 2_000),
+        (large, "[2]{= int(s)} [a]{= s} ", 20, 30_000),
+    ] {
+        let book = Book::of(head.to_string() + &fault.repeat(times));
+        for format in ["human", "json", "github"] {
+            let run = book.expect(1, &["check", "--format", format]);
+            let size = run.out.len() + run.err.len();
+            assert!(size < most * times, "{size} bytes of {format} for {times} of {fault}");
+        }
+    }
+    let errors =
+        Book::of("Words.\n".to_string() + &"é ".repeat(2_000) + "[2]{= 1}").run(&["check"]);
+    assert!(errors.err.contains("content/a.md:2:4002") && errors.err.contains("é [2]{= 1}"));
+}

@@ -7,6 +7,7 @@ mod docs;
 mod files;
 mod fix;
 mod output;
+mod private;
 mod serve;
 mod suite;
 mod support;

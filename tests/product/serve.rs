@@ -31,8 +31,13 @@ impl Preview {
                 return page;
             }
             let version = page.split("data-version=\"").nth(1).unwrap().split('"').next().unwrap();
-            let next = self.ask(&self.1, &format!("/__quod/after/{version}"));
-            assert!(!next.ends_with(version), "no build came with `{text}`:\n{page}");
+            let mut stream = TcpStream::connect(&self.1).unwrap();
+            write!(stream, "GET /__quod/versions HTTP/1.1\r\nHost: localhost\r\n\r\n").unwrap();
+            let lines = BufReader::new(stream).lines().map(Result::unwrap);
+            // The stream repeats a version only after a long silence.
+            let mut events = lines.filter(|line| line.starts_with("data: ")).take(2);
+            let is_rebuilt = events.any(|event| !event.ends_with(version));
+            assert!(is_rebuilt, "no build came with `{text}`:\n{page}");
         }
     }
 }
@@ -69,6 +74,66 @@ fn the_preview_follows_edits_through_errors() {
 }
 
 #[test]
+fn the_preview_follows_files_that_are_missing_or_in_replaced_folders() {
+    let book = Book::of("It is {{ read_lines('../data/deep/n.txt')[0] }}.");
+    let preview = Preview::of(&book);
+    preview.until("/a/", "there is no file");
+    book.write("data/deep/n.txt", "first");
+    preview.until("/a/", "first");
+    let replace = |folder: &str, file: &str, text: &str| {
+        book.write(&format!("../new/{file}"), text);
+        let [old, new, aside] = [folder, "../new", "../aside"].map(|name| book.path(name));
+        std::fs::rename(&old, &aside).and_then(|()| std::fs::rename(new, old)).unwrap();
+        std::fs::remove_dir_all(aside).unwrap();
+    };
+    for (folder, file) in [("data", "deep/n.txt"), ("data/deep", "n.txt"), ("content", "a.md")] {
+        replace(folder, file, "Replaced");
+        preview.until("/a/", "Replaced");
+        book.write(&format!("{folder}/{file}"), "Edited");
+        preview.until("/a/", "Edited");
+    }
+    book.write("book.toml", "bibliography = 'papers/works.txt'").write("content/a.md", "[@k]");
+    preview.until("/a/", "no file `papers/works.txt`");
+    for name in ["Gauss", "Euler"] {
+        book.write("papers/works.txt", format!("@book{{k, author={{{name}}}, title={{T}}}}"));
+        preview.until("/a/", name);
+    }
+}
+
+#[test]
+fn the_preview_follows_a_book_that_is_made_again() {
+    let book = Book::of("Before.");
+    let root = book.path("").canonicalize().unwrap();
+    let preview = Preview::of(&book);
+    preview.until("/a/", "Before.");
+    std::fs::remove_dir_all(root).unwrap();
+    preview.until("/a/", "quod-errors");
+    for text in ["Again.", "Edited."] {
+        book.write("book.toml", "").write("content/a.md", text);
+        preview.until("/a/", text);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn the_preview_follows_links_to_their_targets() {
+    let link = |book: &Book, target, name| std::os::unix::fs::symlink(target, book.path(name));
+    let book = Book::of("Words.");
+    link(&book, "../notes/latest.md", "content/b.md").unwrap();
+    let preview = Preview::of(&book);
+    preview.until("/a/", "is broken");
+    book.write("notes/one.md", "First.").write("years/two.md", "Second.");
+    link(&book, "one.md", "notes/latest.md").unwrap();
+    preview.until("/b/", "First.");
+    book.write("notes/one.md", "Edited.");
+    preview.until("/b/", "Edited.");
+    link(&book, "../years", "content/years").unwrap();
+    preview.until("/years/two/", "Second.");
+    book.write("years/three.md", "Third.");
+    preview.until("/years/three/", "Third.");
+}
+
+#[test]
 fn a_change_stops_an_outdated_computation() {
     let book = Book::of("Start.");
     book.write("book.toml", "[limits]\nsteps = 1_000_000_000_000_000");
@@ -88,6 +153,6 @@ fn only_the_site_is_served_and_only_to_loopback_names() {
     for path in ["/book.toml", "/../book.toml", "/%2e%2e/book.toml", "/content/a.md", "/a.md"] {
         assert!(preview.ask("localhost", path).starts_with("HTTP/1.1 404"), "{path}");
     }
-    assert!(preview.ask("localhost", "/a").contains("Location: /a/"));
+    assert!(preview.ask("localhost", "/a").contains("location: /a/"));
     assert!(preview.ask("example.org", "/a/").starts_with("HTTP/1.1 403"));
 }

@@ -1,18 +1,21 @@
 //! Answers the browser from the site in memory, so that no other file can be asked for.
 
-use std::sync::{Arc, PoisonError};
+use std::net::{TcpListener, TcpStream};
+use std::sync::Arc;
 use std::time::Duration;
 
 use percent_encoding::percent_decode_str;
-use tiny_http::{Header, Request, Response, Server};
+use touche::header::{CACHE_CONTROL, CONTENT_TYPE, HOST, LOCATION};
+use touche::{Body, Request, Response, Server, http};
 
 use super::{Preview, Snapshot};
 use crate::site::Failure;
 use crate::site::output::CLAIMS_FILE;
 
 const RELOAD_SCRIPT: &str = "/__quod/reload.js";
-const NEXT_VERSION: &str = "/__quod/after/";
-const LONGEST_POLL: Duration = Duration::from_secs(25);
+const VERSIONS: &str = "/__quod/versions";
+/// Only a write shows that a reader has gone, so a quiet stream repeats itself this often.
+const LONGEST_SILENCE: Duration = Duration::from_secs(25);
 
 struct Answer {
     status: u16,
@@ -29,61 +32,63 @@ impl Answer {
 
 /// Gives the port, which the system picks if `port` is zero.
 pub fn start(port: u16, preview: Arc<Preview>) -> Result<u16, Failure> {
-    let server = Server::http(("127.0.0.1", port)).map_err(|error| {
+    let failure = |error| {
         Failure(format!("cannot listen on port {port}: {error}; choose another with --port"))
-    })?;
-    let port = server.server_addr().to_ip().map_or(port, |address| address.port());
+    };
+    let listener = TcpListener::bind(("127.0.0.1", port)).map_err(failure)?;
+    let port = listener.local_addr().map_err(failure)?.port();
     std::thread::spawn(move || {
-        for request in server.incoming_requests() {
+        // A stream keeps its thread for as long as its page is open, so a pool could run dry.
+        for connection in listener.incoming().flatten() {
             let preview = preview.clone();
-            _ = std::thread::Builder::new().spawn(move || respond(request, &preview));
+            _ = std::thread::Builder::new().spawn(move || converse(connection, &preview));
         }
     });
     Ok(port)
 }
 
-fn respond(request: Request, preview: &Preview) {
-    let Answer { status, media_type, body, location } = match is_for_loopback(&request) {
-        true => answer(request.url(), preview),
-        false => Answer::new(403, "", "this preview answers only to localhost"),
+fn converse(connection: TcpStream, preview: &Arc<Preview>) {
+    let server = Server::builder().nodelay(true).from_connections([connection]);
+    _ = server.serve_single_thread(|request| respond(&request, preview));
+}
+
+fn respond(request: &Request<Body>, preview: &Arc<Preview>) -> http::Result<Response<Body>> {
+    let mut response = Response::builder().header(CACHE_CONTROL, "no-store");
+    let Answer { status, media_type, body, location } = match request.uri().path() {
+        _ if !is_for_loopback(request) => {
+            Answer::new(403, "", "this preview answers only to localhost")
+        }
+        VERSIONS => {
+            return response.header(CONTENT_TYPE, "text/event-stream").body(versions(preview));
+        }
+        RELOAD_SCRIPT => Answer::new(200, RELOAD_SCRIPT, include_str!("reload.js")),
+        url => answer(url, &preview.after(0, LONGEST_SILENCE)),
     };
-    let mut response =
-        Response::from_data(body).with_status_code(status).with_chunked_threshold(usize::MAX);
-    let headers = [
-        ("Content-Type", Some(media_type)),
-        ("Cache-Control", Some("no-store")),
-        ("Location", location.as_deref()),
-    ];
-    for header in
-        headers.into_iter().filter_map(|(name, value)| Header::from_bytes(name, value?).ok())
-    {
-        response.add_header(header);
+    if let Some(location) = location {
+        response = response.header(LOCATION, location);
     }
-    _ = request.respond(response);
+    response.status(status).header(CONTENT_TYPE, media_type).body(body.into())
 }
 
 /// Another site could read the preview by pointing its own name at this machine.
-fn is_for_loopback(request: &Request) -> bool {
-    request.headers().iter().filter(|header| header.field.equiv("Host")).all(|host| {
-        let name = host.value.as_str().split(':').next().unwrap_or("");
+fn is_for_loopback(request: &Request<Body>) -> bool {
+    request.headers().get_all(HOST).iter().all(|host| {
+        let name = host.to_str().unwrap_or("").split(':').next().unwrap_or("");
         ["127.0.0.1", "localhost"].contains(&name) || name.ends_with(".localhost")
     })
 }
 
-fn answer(url: &str, preview: &Preview) -> Answer {
-    let url = url.split(['?', '#']).next().unwrap_or(url);
-    if url == RELOAD_SCRIPT {
-        return Answer::new(200, url, include_str!("reload.js"));
-    }
-    let seen = url.strip_prefix(NEXT_VERSION).map(|version| version.parse().unwrap_or(0));
-    let guard = preview.snapshot.lock().unwrap_or_else(PoisonError::into_inner);
-    let waited = preview
-        .changed
-        .wait_timeout_while(guard, LONGEST_POLL, |now| now.version == seen.unwrap_or(0));
-    let snapshot = waited.unwrap_or_else(PoisonError::into_inner).0.clone();
-    if seen.is_some() {
-        return Answer::new(200, "version.txt", snapshot.version.to_string());
-    }
+/// Server-sent events: the present version, and then each new one.
+fn versions(preview: &Arc<Preview>) -> Body {
+    let preview = preview.clone();
+    let mut seen = 0;
+    Body::from_iter(std::iter::repeat_with(move || {
+        seen = preview.after(seen, LONGEST_SILENCE).version;
+        format!("retry: 1000\ndata: {seen}\n\n")
+    }))
+}
+
+fn answer(url: &str, snapshot: &Snapshot) -> Answer {
     let decoded = percent_decode_str(url).decode_utf8_lossy();
     let path = format!(
         "{}{}",

@@ -3,8 +3,8 @@
 mod http;
 mod watch;
 
-use std::sync::{Arc, Condvar, Mutex, PoisonError};
-use std::time::Instant;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use super::{Build, Failure, Project};
 
@@ -24,9 +24,20 @@ struct Preview {
     changed: Condvar,
 }
 
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 impl Preview {
+    /// The snapshot, as soon as its version is not `seen`, or else after `patience`.
+    fn after(&self, seen: u128, patience: Duration) -> Snapshot {
+        let is_seen = |now: &mut Snapshot| now.version == seen;
+        let waited = self.changed.wait_timeout_while(lock(&self.snapshot), patience, is_seen);
+        waited.unwrap_or_else(PoisonError::into_inner).0.clone()
+    }
+
     fn publish(&self, build: Option<Build>, errors: Option<String>) {
-        let mut snapshot = self.snapshot.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut snapshot = lock(&self.snapshot);
         // From the clock, so that a page left open notices a restarted server.
         let now = std::time::UNIX_EPOCH.elapsed().map_or(0, |age| age.as_micros());
         let build = build.map(Arc::new).or_else(|| snapshot.build.clone());
@@ -38,24 +49,28 @@ impl Preview {
 /// Runs until the process is stopped. `tell` shows the author a line or more of news.
 pub fn serve(mut project: Project, port: u16, tell: impl Fn(&str)) -> Result<(), Failure> {
     let preview = Arc::new(Preview::default());
-    let mut watcher = watch::Watcher::new(project.root())?;
+    let watcher = watch::Watcher::new(&project.folder);
     let port = http::start(port, preview.clone())?;
     tell(&format!("serving at http://127.0.0.1:{port}/"));
     loop {
-        let (cancel, start) = (watcher.arm(), Instant::now());
+        let cancel = watcher.arm()?;
+        let start = Instant::now();
         match project.build(&cancel) {
             _ if cancel.is_requested() => {}
             Ok(build) => {
-                watcher.follow(&build);
+                let notes = build.to_notes();
                 let (messages, summary) = (build.to_messages(false), build.to_summary());
                 let errors = (!build.is_ok()).then(|| format!("{messages}{summary}"));
                 preview.publish(Some(build), errors);
-                tell(&format!("{messages}{summary} ({} ms)", start.elapsed().as_millis()));
+                tell(&format!("{notes}{messages}{summary} ({} ms)", start.elapsed().as_millis()));
             }
             Err(Failure(message)) => {
                 tell(&format!("error: {message}"));
                 preview.publish(None, Some(message));
             }
+        }
+        if let Some(failure) = watcher.failure() {
+            tell(&format!("warning: {failure}; the preview will miss changes there"));
         }
         watcher.wait();
     }

@@ -12,21 +12,20 @@ if (saved !== null) {
   document.fonts.ready.then(restore);
 }
 
-/** @returns {Promise<boolean>} whether there is a newer build; the server answers when there is. */
-async function isOutdated() {
-  try {
-    const response = await fetch(`/__quod/after/${version}`);
-    return (await response.text()) !== version;
-  } catch {
-    await new Promise((resume) => setTimeout(resume, 1000));
-    return false;
-  }
+/** @type {EventSource | undefined} */
+let versions;
+
+// A browser allows few connections to one host, so a tab out of sight gives up its own.
+function listen() {
+  versions?.close();
+  if (document.hidden) return;
+  versions = new EventSource("/__quod/versions");
+  versions.onmessage = ({ data }) => {
+    if (data === version) return;
+    sessionStorage.setItem(key, String(scrollY));
+    location.reload();
+  };
 }
 
-async function watch() {
-  while (!(await isOutdated()));
-  sessionStorage.setItem(key, String(scrollY));
-  location.reload();
-}
-
-watch();
+document.addEventListener("visibilitychange", listen);
+listen();
