@@ -10,6 +10,7 @@ mod files;
 mod fix;
 mod numerals;
 mod output;
+mod private;
 mod serve;
 mod suite;
 mod support;
