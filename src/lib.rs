@@ -17,6 +17,8 @@ mod budget;
 
 mod number;
 
+mod data;
+
 mod syntax;
 
 mod markdown;

@@ -1,58 +1,31 @@
 //! From the bytes that editors save to plain text, and back.
 
+use encoding_rs::{Encoding, UTF_8, UTF_16BE};
+
 /// A file's text, with `\n` for every line break, and how it was stored.
 #[derive(Debug)]
 pub struct Decoding {
     pub text: String,
     /// The first place where the bytes were no text, with the likely cause.
     pub flaw: Option<(usize, String)>,
-    encoding: Encoding,
+    encoding: &'static Encoding,
     mark_length: usize,
     /// The offsets in `text` of the line breaks that were stored as two characters.
     doubled: Vec<usize>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Encoding {
-    Utf8,
-    Utf16 { big_endian: bool },
-}
-
+/// The bytes are UTF-8, unless a byte-order mark says otherwise.
 pub fn decode(bytes: &[u8]) -> Decoding {
-    let (encoding, mark_length) = match bytes {
-        [0xef, 0xbb, 0xbf, ..] => (Encoding::Utf8, 3),
-        [0xff, 0xfe, ..] => (Encoding::Utf16 { big_endian: false }, 2),
-        [0xfe, 0xff, ..] => (Encoding::Utf16 { big_endian: true }, 2),
-        [1..=0x7f, 0, ..] => (Encoding::Utf16 { big_endian: false }, 0),
-        [0, 1..=0x7f, ..] => (Encoding::Utf16 { big_endian: true }, 0),
-        _ => (Encoding::Utf8, 0),
+    let (stored, encoding, is_malformed) = UTF_8.decode(bytes);
+    let (text, doubled) = unify_line_breaks(stored.into_owned());
+    let flaw = if is_malformed {
+        let cause = format!("this is not {}, and may be Latin-1 or Windows-1252", encoding.name());
+        Some((text.find('\u{fffd}').unwrap_or(0), cause))
+    } else {
+        let cause = "it holds a zero byte, as do binary files and UTF-16 with no byte-order mark";
+        text.find('\0').map(|at| (at, cause.into()))
     };
-    let body = &bytes[mark_length..];
-    let (stored, cause) = match encoding {
-        Encoding::Utf8 => match std::str::from_utf8(body) {
-            Ok(text) => (text.to_owned(), None),
-            Err(error) => {
-                let byte = body[error.valid_up_to()];
-                let cause = format!(
-                    "byte 0x{byte:02X} is not UTF-8; it looks like Latin-1 or Windows-1252"
-                );
-                (String::from_utf8_lossy(body).into_owned(), Some(cause))
-            }
-        },
-        Encoding::Utf16 { big_endian } => {
-            let unit = if big_endian { u16::from_be_bytes } else { u16::from_le_bytes };
-            let (pairs, odd) = body.as_chunks();
-            let mut units: Vec<u16> = pairs.iter().copied().map(unit).collect();
-            units.extend(odd.iter().map(|_| 0xd800));
-            let cause = String::from_utf16(&units).err().map(|_| "this is broken UTF-16".into());
-            (String::from_utf16_lossy(&units), cause)
-        }
-    };
-    let (text, doubled) = unify_line_breaks(stored);
-    let flaw = match (cause, text.find('\0')) {
-        (Some(cause), _) => Some((text.find('\u{fffd}').unwrap_or(0), cause)),
-        (None, zero) => zero.map(|at| (at, "it holds a zero byte, as binary files do".into())),
-    };
+    let mark_length = Encoding::for_bom(bytes).map_or(0, |(_, length)| length);
     Decoding { text, flaw, encoding, mark_length, doubled }
 }
 
@@ -69,24 +42,20 @@ impl Decoding {
     /// Where an offset in the text lies in the stored bytes.
     pub fn byte_offset(&self, offset: usize) -> usize {
         let dropped = self.doubled.partition_point(|&at| at < offset);
-        self.mark_length
-            + match self.encoding {
-                Encoding::Utf8 => offset + dropped,
-                Encoding::Utf16 { .. } => {
-                    2 * (self.text[..offset].encode_utf16().count() + dropped)
-                }
-            }
+        let length = match self.encoding == UTF_8 {
+            true => offset + dropped,
+            false => 2 * (self.text[..offset].encode_utf16().count() + dropped),
+        };
+        self.mark_length + length
     }
 
-    /// `text` as this file would store it.
+    /// `text` as this file would store it. encoding_rs reads UTF-16, but does not write it.
     pub fn encode(&self, text: &str) -> Vec<u8> {
-        match self.encoding {
-            Encoding::Utf8 => text.into(),
-            Encoding::Utf16 { big_endian } => {
-                let bytes = if big_endian { u16::to_be_bytes } else { u16::to_le_bytes };
-                text.encode_utf16().flat_map(bytes).collect()
-            }
+        if self.encoding == UTF_8 {
+            return text.into();
         }
+        let bytes = if self.encoding == UTF_16BE { u16::to_be_bytes } else { u16::to_le_bytes };
+        text.encode_utf16().flat_map(bytes).collect()
     }
 }
 
@@ -117,5 +86,11 @@ mod tests {
         let (at, cause) = decode(b"a\r\ncaf\xe9").flaw.unwrap();
         assert_eq!(at, 5);
         assert!(cause.contains("Latin-1"));
+    }
+
+    #[test]
+    fn utf_16_is_not_guessed_without_its_mark() {
+        assert!(decode(b"a\0b\0").flaw.unwrap().1.contains("byte-order mark"));
+        assert!(decode(b"\xff\xfea\0\0\xd8").flaw.unwrap().1.contains("not UTF-16LE"));
     }
 }

@@ -3,6 +3,7 @@
 mod architecture;
 mod cache;
 mod commands;
+mod data;
 mod docs;
 mod files;
 mod fix;
