@@ -11,3 +11,4 @@ mod output;
 mod serve;
 mod suite;
 mod support;
+mod templates;

@@ -1,11 +1,18 @@
 //! The built-in templates and files, and the book's replacements for them.
 
+mod instrument;
+mod meter;
+mod tags;
+#[cfg(test)]
+mod tests;
+
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
 use include_dir::{Dir, include_dir};
 use tera::{Context, ErrorKind, Tera};
 
+use self::meter::{Cause, Metered};
 use super::Book;
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
@@ -30,10 +37,16 @@ pub fn files() -> &'static BTreeMap<String, Arc<Vec<u8>>> {
 }
 
 pub struct Theme<'a> {
-    tera: Tera,
+    engine: Engine,
     book: &'a Book<'a>,
     /// Whether an essay's page may show the list of essays, and so depend on all the others.
     pub lists_everywhere: bool,
+}
+
+enum Engine {
+    /// The built-in templates alone do work in proportion to the page, so they need no limits.
+    BuiltIn(Tera),
+    Metered(Metered),
 }
 
 impl<'a> Theme<'a> {
@@ -45,17 +58,37 @@ impl<'a> Theme<'a> {
         templates.extend(book.templates.iter().map(|file| (name(&file.path), file.text.as_str())));
         let lists_everywhere =
             templates.iter().any(|(name, text)| *name != "index.html" && text.contains("essays"));
-        let mut theme = Self { tera: Tera::new(), book, lists_everywhere };
-        match theme.tera.add_raw_templates(templates) {
-            Ok(()) => Ok(theme),
-            Err(error) => Err(theme.explain(&error)),
+        // Loading them as written finds the errors of syntax, at the author's own offsets.
+        let mut tera = Tera::new();
+        let loaded = tera.add_raw_templates(templates.clone());
+        let mut theme = Self { engine: Engine::BuiltIn(tera), book, lists_everywhere };
+        loaded.map_err(|error| theme.explain(&error, None))?;
+        if !book.templates.is_empty() {
+            let metered = Metered::new(&templates, book.templates);
+            theme.engine = Engine::Metered(metered.map_err(|error| theme.explain(&error, None))?);
         }
+        Ok(theme)
     }
 
     pub fn render(&self, template: &str, context: &Context) -> Result<Vec<u8>, Box<Diagnostic>> {
-        let mut html = self.tera.render(template, context).map_err(|error| self.explain(&error))?;
+        let settings = self.book.settings;
+        let mut html = match &self.engine {
+            Engine::BuiltIn(tera) => {
+                tera.render(template, context).map_err(|error| self.explain(&error, None))?.into()
+            }
+            Engine::Metered(metered) => metered
+                .render(template, context, &settings.limits)
+                .map_err(|stop| match stop.cause {
+                    Cause::Error(error) => self.explain(&error, stop.last_tag),
+                    Cause::Limit(fault) => {
+                        let fault = fault.into_diagnostic(stop.last_tag.unwrap_or(settings.config));
+                        let message = format!("template error: {}", fault.message);
+                        Box::new(Diagnostic { message, ..fault })
+                    }
+                })?,
+        };
         html.shrink_to_fit();
-        Ok(html.into_bytes())
+        Ok(html)
     }
 
     /// Some of Tera's errors give their template, or `template:line:column`, only in their text.
@@ -69,13 +102,17 @@ impl<'a> Theme<'a> {
         Some(file.span(start..start))
     }
 
-    fn explain(&self, error: &tera::Error) -> Box<Diagnostic> {
+    fn explain(&self, error: &tera::Error, last_tag: Option<Span>) -> Box<Diagnostic> {
         let own = self.book.templates;
         let (span, message) = match error.kind() {
             ErrorKind::SyntaxError(report) | ErrorKind::RenderingError(report) => {
                 match own.iter().find(|file| name(&file.path) == report.filename()) {
                     Some(file) => {
-                        (Some(file.span(report.span().range.clone())), report.message().into())
+                        let mut range = report.span().range.clone();
+                        if let Engine::Metered(metered) = &self.engine {
+                            range = metered.as_written(report.filename(), range);
+                        }
+                        (Some(file.span(range)), report.message().into())
                     }
                     None => (
                         None,
@@ -90,7 +127,7 @@ impl<'a> Theme<'a> {
                 (span, first.trim_start_matches("error: ").to_owned())
             }
         };
-        let span = span.unwrap_or(self.book.settings.config);
+        let span = span.or(last_tag).unwrap_or(self.book.settings.config);
         Box::new(Diagnostic::error(span, format!("template error: {message}")))
     }
 }
