@@ -8,6 +8,7 @@ mod docs;
 mod files;
 mod fix;
 mod output;
+mod released;
 mod serve;
 mod suite;
 mod support;
