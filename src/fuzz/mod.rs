@@ -1,6 +1,6 @@
 //! Targets for a fuzzer: each takes any bytes, and panics only on a bug.
 //!
-//! `tests/fuzz/run` drives them with libFuzzer. They are in no ordinary build.
+//! `.fuzz/run` drives them with cargo-fuzz. They are in no ordinary build.
 
 #[cfg(test)]
 mod tests;
