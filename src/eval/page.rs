@@ -197,7 +197,7 @@ pub(super) fn run_statements(
         let program = Program::of_block(globals, alone, Purpose::Value);
         let late =
             if defines_function(statement) { program.globals().to_vec() } else { Vec::new() };
-        let (result, definition) = record(&program, &code.text_at(statement.span), late, Ok);
+        let (result, definition) = record(&program, code.text_at(statement.span), late, Ok);
         last = result.inspect_err(|_| {
             let unfinished = statements[at..].iter().flat_map(changed_names);
             unfinished.for_each(|name| globals.variable(&name).spoil());
