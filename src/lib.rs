@@ -3,49 +3,33 @@
 //! The library's whole interface is [`run`], which is the `quod` command.
 
 // Each module imports only from those above it. The gaps keep rustfmt from sorting them.
-mod source;
-
-mod diagnostic;
-
-mod fault;
-
-mod limits;
-
-mod cache;
-
-mod budget;
+mod base;
 
 mod number;
 
 mod data;
 
-mod syntax;
-
-mod markdown;
-
-mod rules;
+mod lang;
 
 mod logic;
 
 mod kernel;
 
-mod solve;
-
 mod prove;
 
 mod figure;
 
-mod eval;
+mod games;
 
-mod check;
+mod essay;
 
-mod html;
+mod book;
 
-mod site;
+mod output;
 
-mod cli;
+mod app;
 
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
 
-pub use cli::run;
+pub use app::cli::run;

@@ -10,10 +10,10 @@ use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::read_number;
-use crate::budget;
-use crate::fault::{Fault, Result};
+use crate::base::fault::{Fault, Result};
+use crate::base::meter;
+use crate::base::source::{SourceFile, Span};
 use crate::number::Number;
-use crate::source::{SourceFile, Span};
 
 #[derive(Debug)]
 pub enum Json {
@@ -37,10 +37,10 @@ pub fn read_json(file: &SourceFile) -> Result<Json> {
 fn value(file: &SourceFile, raw: &RawValue, depth: u64) -> Result<Json> {
     let text = raw.get();
     let place = place(file, raw);
-    if depth > budget::limits().nesting {
+    if depth > meter::limits().nesting {
         return Err(Fault::limit("nesting", "this JSON is nested too deeply").at(place));
     }
-    budget::spend(16 + text.len() / 8)?;
+    meter::spend(16 + text.len() / 8)?;
     Ok(match text.as_bytes()[0] {
         b'n' => Json::Null,
         b't' | b'f' => Json::Bool(text == "true"),

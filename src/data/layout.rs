@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use super::numeral::is_numeric;
 use super::records::Record;
 use super::{Comments, CsvOptions};
-use crate::fault::{Fault, Result};
-use crate::source::SourceFile;
+use crate::base::fault::{Fault, Result};
+use crate::base::source::SourceFile;
 
 /// What programs write for a number that is missing.
 const NOT_NUMBERS: [&str; 8] = ["na", "n/a", "#n/a", "nan", "inf", "-inf", "null", "none"];

@@ -13,7 +13,7 @@ pub use numeral::read_number;
 pub use records::DELIMITERS;
 pub use table::{Cell, Table, read_csv};
 
-use crate::source::SourceFile;
+use crate::base::source::SourceFile;
 
 /// What the author said about a CSV file.
 #[derive(Default)]

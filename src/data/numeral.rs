@@ -2,8 +2,8 @@
 
 use dashu_int::IBig;
 
-use crate::budget;
-use crate::fault::Result;
+use crate::base::fault::Result;
+use crate::base::meter;
 use crate::number::{self, Number};
 
 const SIGNS: [char; 3] = ['-', '−', '+'];
@@ -31,7 +31,7 @@ pub fn read_number(text: &str) -> Result<Option<Number>> {
 }
 
 fn integer(text: &str) -> Result<Option<IBig>> {
-    budget::spend(text.len() / 2)?;
+    meter::spend(text.len() / 2)?;
     let digits = text.strip_prefix(SIGNS).unwrap_or(text);
     if !digits.split('_').all(|group| !group.is_empty() && is_digits(group)) {
         return Ok(None);

@@ -2,9 +2,9 @@
 
 use super::numeral::{is_numeric, plain};
 use super::{Comments, CsvOptions};
-use crate::budget;
-use crate::fault::{Fault, Result};
-use crate::source::{SourceFile, Span};
+use crate::base::fault::{Fault, Result};
+use crate::base::meter;
+use crate::base::source::{SourceFile, Span};
 
 /// The rarer a mark is inside a cell, the earlier it comes. A space stands for any run of blanks.
 pub const DELIMITERS: &[(&str, u8)] =
@@ -58,7 +58,7 @@ pub fn records(file: &SourceFile, options: &CsvOptions) -> Result<(u8, Vec<Recor
         let read = read.and_then(|()| reader.read_record(&mut row));
         read.map_err(|error| Fault::new(error.to_string()).at(span))?;
         check_quotes(file, text, start, &row)?;
-        budget::allocate(row.len(), 256)?;
+        meter::allocate(row.len(), 256)?;
         let cells = row.iter().filter(|cell| delimiter != b' ' || !cell.is_empty());
         let record = Record { span, cells: cells.map(|cell| cell.trim().into()).collect() };
         records.extend((record.filled() > 0).then_some(record));

@@ -6,9 +6,9 @@ use super::layout::{Layout, layout};
 use super::numeral::{is_padded, plain, read_number};
 use super::records::{Record, records};
 use super::{Column, CsvOptions, TextColumns};
-use crate::fault::{Fault, Result};
+use crate::base::fault::{Fault, Result};
+use crate::base::source::{SourceFile, Span};
 use crate::number::Number;
-use crate::source::{SourceFile, Span};
 
 #[derive(Debug)]
 pub struct Table {

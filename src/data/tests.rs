@@ -1,7 +1,7 @@
 use super::*;
-use crate::fault::Result;
+use crate::base::fault::Result;
+use crate::base::source::Sources;
 use crate::number::Number;
-use crate::source::Sources;
 
 /// What `show` makes of a file, or else the error as `LINE:COLUMN: MESSAGE; HELP`.
 fn outcome(text: &str, show: impl FnOnce(&SourceFile) -> Result<String>) -> String {

@@ -3,7 +3,7 @@
 use super::drawing::Shape;
 use super::svg::{counted, listed, text_width};
 use super::{Colour, Drawing, Paint, Piece, Point, Style};
-use crate::fault::{Result, bail};
+use crate::base::fault::{Result, bail};
 
 const ORIGIN: Point = (0.0, 0.0);
 

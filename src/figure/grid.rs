@@ -3,7 +3,7 @@
 use super::drawing::Shape;
 use super::svg::{Short, counted, put};
 use super::{Anchor, Colour, Drawing, Style, raster};
-use crate::fault::{Fault, Result, bail};
+use crate::base::fault::{Fault, Result, bail};
 
 /// Up to this many cells a side, the lines between cells are drawn.
 const RULED: usize = 80;

@@ -3,6 +3,7 @@
 //! A picture names its colours and strokes by class, and `static/figure.css` paints them.
 
 pub mod boards;
+pub mod builtins;
 mod colour;
 mod drawing;
 mod graph;
@@ -20,33 +21,9 @@ pub use graph::{Edge, Graph, Layout, Node};
 pub use grid::{Cell, Grid};
 pub use piles::{Pile, piles};
 
-/// A value as the reader sees it. It is never markup.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Shown {
-    /// Plain text, such as `-1/2`.
-    pub text: String,
-    /// The same value for use inside a formula, such as `-\frac{1}{2}`, with all text escaped.
-    pub tex: String,
-    /// Whether prose should typeset `tex` rather than print `text`, as for a surd.
-    pub typeset: bool,
-    /// Whether `tex` needs brackets under a power or beside a factor.
-    pub compound: bool,
-}
-
-impl Shown {
-    /// Whether it is shown letter for letter, as a string or a padded number is.
-    pub fn is_text(&self) -> bool {
-        self.tex.starts_with("\\text{")
-    }
-}
-
-/// A file that the site publishes beside its pages.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Asset {
-    /// From the root of the site, with no leading slash.
-    pub path: String,
-    pub bytes: std::sync::Arc<Vec<u8>>,
-}
+use crate::base::asset::Asset;
+use crate::base::fault::Result;
+use crate::lang::value::{Shown, Value};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Figure {
@@ -57,6 +34,12 @@ pub struct Figure {
 }
 
 impl Figure {
+    /// What a block that ends in this value displays, if that is a figure.
+    pub fn of(value: &Value) -> Result<Option<Self>> {
+        let Value::Object(object) = value else { return Ok(None) };
+        Ok(object.exhibit()?.and_then(|shown| shown.downcast().ok()).map(|figure| *figure))
+    }
+
     /// The bytes of text and markup that it puts on a page.
     pub fn size(&self) -> usize {
         self.caption.as_ref().map_or(0, String::len)

@@ -3,7 +3,7 @@
 use super::drawing::Shape;
 use super::svg::listed;
 use super::{Colour, Drawing, Paint, Style};
-use crate::fault::{Result, bail};
+use crate::base::fault::{Result, bail};
 
 const MAX_PILES: usize = 500;
 /// Taller piles than this are drawn as bars, to scale.

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter, Write};
 
-use crate::fault::{Fault, Result};
+use crate::base::fault::{Fault, Result};
 
 /// Appends to a `String`, which cannot fail.
 macro_rules! put {

@@ -1,6 +1,6 @@
 use super::boards::{self, FoxAndGeese, Tsoro};
 use super::*;
-use crate::fault::Result;
+use crate::base::fault::Result;
 
 /// One element to a line, so that a snapshot can be read.
 pub fn lines(picture: Result<Picture>) -> String {
@@ -8,7 +8,7 @@ pub fn lines(picture: Result<Picture>) -> String {
 }
 
 pub fn message<T: std::fmt::Debug>(result: Result<T>) -> String {
-    let place = crate::source::Sources::default().add("a.md", "").span(0..0);
+    let place = crate::base::source::Sources::default().add("a.md", "").span(0..0);
     result.unwrap_err().into_diagnostic(place).message
 }
 

@@ -7,16 +7,17 @@ mod tests;
 
 use std::fs;
 
-use crate::check::loose;
-use crate::diagnostic::Diagnostic;
-use crate::eval::testing::{excerpt, with_page};
+use crate::app::site::{Options, Project};
+use crate::base::context::Context;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::limits::{Cancel, Limits};
+use crate::base::source::Sources;
+use crate::book::loose;
+use crate::book::testing::{excerpt, with_page};
+use crate::essay;
 use crate::kernel::proof;
-use crate::limits::{Cancel, Limits};
 use crate::number::{Notation, Number, Numeral};
-use crate::site::{Options, Project};
-use crate::solve::Context;
-use crate::source::Sources;
-use crate::{markdown, prove};
+use crate::prove::automata as prove;
 
 /// Low enough that no input takes long.
 const LIMITS: &str = "steps = 200_000\nmemory = 50\nrecursion = 200\nnumber_size = 20_000
@@ -48,7 +49,7 @@ fn assert_located(diagnostic: &Diagnostic, sources: &Sources) {
 fn masking(text: &str) {
     let (sources, limits) = (Sources::default(), Limits::default());
     let file = sources.add("a.md", text);
-    let (document, diagnostics) = markdown::parse(&file, &limits);
+    let (document, diagnostics) = essay::parse(&file, &limits);
     diagnostics.iter().for_each(|diagnostic| assert_located(diagnostic, &sources));
     let loose = loose::find(&document, &file, &[], &limits, Notation::ENGLISH, &|_| false).loose;
     let directives = document.directives.iter().map(|directive| directive.span);
@@ -77,7 +78,9 @@ fn directives(essay: &[u8]) {
 fn language(code: &str) {
     with_page(Context { limits: limits(), ..Context::default() }, |page, sources| {
         let code = excerpt(&sources, code);
-        if let Err(fault) = page.block(&code).and_then(|value| value.shown("")) {
+        if let Err(fault) =
+            page.show(&code, Ok).and_then(|value| value.shown("", Notation::ENGLISH))
+        {
             assert_located(&fault.into_diagnostic(code.whole()), &sources);
         }
     });

@@ -1,8 +1,8 @@
 use super::run;
-use crate::eval::testing::{excerpt, with_page};
-use crate::solve::Context;
+use crate::base::context::Context;
+use crate::book::testing::{excerpt, with_page};
 
-const ESSAY: &str = include_str!("../site/starter/twenty-one.md");
+const ESSAY: &str = include_str!("../app/site/starter/twenty-one.md");
 const CODE: &str = include_str!("../../benches/compare/rules/kayles.py");
 
 /// Runs a target on `seed` after a few random cuts, copies and changes, many times over.

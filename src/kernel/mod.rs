@@ -3,12 +3,18 @@
 //! Nothing here shares code with a solver. Keep it plain, even where that costs speed.
 #![forbid(unsafe_code)]
 
+pub mod rules;
+
 pub mod fox;
+
 pub mod graph;
+
 pub mod heap;
+
 pub mod proof;
 
-use crate::cache::{Cache, Key};
+use crate::base::cache::{Cache, Key};
+use crate::base::fault::Fault;
 
 /// Why the kernel refused a certificate.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,6 +29,62 @@ impl<T> std::ops::Deref for Checked<T> {
 
     fn deref(&self) -> &T {
         &self.0
+    }
+}
+
+/// What the kernel accepted in an earlier run. It is trusted from the cache, and not checked again.
+#[derive(Debug)]
+pub struct Cached<T>(T);
+
+/// A solver's result, with how far the kernel vouches for it.
+#[derive(Debug)]
+pub enum Solved<T> {
+    Certified(Checked<T>),
+    Cached(Cached<T>),
+    Uncertified(T),
+}
+
+impl<T> Solved<T> {
+    pub fn is_certified(&self) -> bool {
+        !matches!(self, Self::Uncertified(_))
+    }
+}
+
+impl<T> std::ops::Deref for Solved<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        let (Self::Certified(Checked(result))
+        | Self::Cached(Cached(result))
+        | Self::Uncertified(result)) = self;
+        result
+    }
+}
+
+/// Why a native solver or the prover has no result.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Failure {
+    /// The job needs more than the `[limits]` key `limit` allows.
+    TooLarge {
+        limit: &'static str,
+        message: String,
+    },
+    /// The question has no answer for this game; the text says why.
+    Invalid(String),
+    Refused(Refusal),
+    Cancelled,
+}
+
+impl From<Failure> for Fault {
+    fn from(failure: Failure) -> Self {
+        match failure {
+            Failure::TooLarge { limit, message } => Self::limit(limit, message),
+            Failure::Invalid(message) => Self::new(message),
+            Failure::Refused(refusal) => {
+                Self::unknown(format!("the kernel refused the solver's answer: {}", refusal.0))
+            }
+            Failure::Cancelled => Self::unknown("stopped, because a file changed"),
+        }
     }
 }
 

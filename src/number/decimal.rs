@@ -4,7 +4,7 @@ use dashu_base::{BitTest, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 
 use super::{Number, pay_for_product};
-use crate::fault::Result;
+use crate::base::fault::Result;
 
 /// How a number becomes an integer: [`Number::round`] or [`Number::truncate`].
 pub type Rounding = fn(&Number) -> Result<IBig>;

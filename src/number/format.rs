@@ -5,8 +5,8 @@ use dashu_int::IBig;
 
 use super::Number;
 use super::decimal::{digits_of, pay_for_digits, split_at_point};
-use crate::budget;
-use crate::fault::{Fault, Result, bail};
+use crate::base::fault::{Fault, Result, bail};
+use crate::base::meter;
 
 const CERTAIN_DIGITS: usize = 6;
 
@@ -116,7 +116,7 @@ impl FormatSpec {
             Fault::new(format!("`{text}` is not a valid format spec"))
                 .help("the specs are Python's, such as `,` or `.2f` or `.1%`")
         };
-        budget::spend(text.len())?;
+        meter::spend(text.len())?;
         let (mut spec, mut rest) = (Self::default(), text);
         if text.chars().nth(1).is_some_and(|second| "<>^=".contains(second)) {
             spec.fill = take(&mut rest, |_| true);
@@ -132,7 +132,7 @@ impl FormatSpec {
             spec.precision = Some(take_count(&mut rest).ok_or_else(invalid)?);
         }
         spec.kind = take(&mut rest, |c| "bcdeEfFgGnosxX%".contains(c));
-        budget::allocate(spec.width.max(spec.precision.unwrap_or(0)), 4)?;
+        meter::allocate(spec.width.max(spec.precision.unwrap_or(0)), 4)?;
         if rest.is_empty() { Ok(spec) } else { Err(invalid()) }
     }
 
@@ -149,6 +149,11 @@ impl FormatSpec {
         }
         let kept: String = text.chars().take(self.precision.unwrap_or(usize::MAX)).collect();
         Ok(self.pad("", &kept, '<'))
+    }
+
+    /// Pads what stands for a number, such as `inf`.
+    pub fn pad_number(&self, text: &str) -> Result<String> {
+        Ok(self.pad("", text, '>'))
     }
 
     pub fn format_number(&self, number: &Number) -> Result<String> {

@@ -4,7 +4,7 @@ use dashu_base::{BitTest, DivEuclid, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 
 use super::{admit_bits, pay_for_product};
-use crate::fault::Result;
+use crate::base::fault::Result;
 
 /// Extra bits that a series carries, so that its rounding errors stay small.
 const GUARD: usize = 48;

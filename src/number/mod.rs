@@ -13,7 +13,7 @@ mod words;
 
 use std::cmp::Ordering;
 
-use dashu_base::{BitTest, DivEuclid, UnsignedAbs};
+use dashu_base::{BitTest, DivEuclid, RemEuclid, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
@@ -22,8 +22,8 @@ pub use numeral::{Grain, Notation, Numeral, TIGHT_COMMA};
 use real::{Operation, Real};
 pub use surd::Surd;
 
-use crate::budget;
-use crate::fault::{Fault, Result, bail};
+use crate::base::fault::{Fault, Result, raise};
+use crate::base::meter;
 
 /// Always in its simplest variant: a `Ratio` is never whole, and a `Surd` is never rational.
 #[derive(Clone, Debug)]
@@ -140,7 +140,7 @@ impl Number {
     pub fn div(&self, other: &Self) -> Result<Self> {
         // Settling the sign now means that an interval never hides a division by zero.
         if other.sign()?.is_eq() {
-            bail!("division by zero");
+            raise!(ZeroDivision, "division by zero");
         }
         match other {
             Self::Surd(surd) => {
@@ -228,6 +228,12 @@ impl Number {
     }
 
     pub fn modulo(&self, other: &Self) -> Result<Self> {
+        if let (Self::Int(a), Self::Int(b)) = (self, other)
+            && *b > IBig::ZERO
+        {
+            pay_for_product(a.bit_len().saturating_sub(b.bit_len()), b.bit_len())?;
+            return Ok(Self::Int(a.rem_euclid(b).into()));
+        }
         self.sub(&self.floor_div(other)?.mul(other)?)
     }
 
@@ -247,30 +253,37 @@ pub fn gcd(a: &IBig, b: &IBig) -> UBig {
 /// Refuses a result of this many bits, before any work is done on it.
 pub fn admit_bits(bits: usize) -> Result<()> {
     // The first test spares small numbers a look at the limits.
-    if bits > 128 && bits as u64 > budget::limits().number_size {
-        let limit = budget::limits().number_size;
-        return Err(Fault::limit(
-            "number_size",
-            format!("this number needs more than {limit} bits"),
-        ));
+    if bits > 128 && bits as u64 > meter::limits().number_size {
+        let message = format!("this number needs more than {} bits", meter::limits().number_size);
+        return Err(Fault::limit("number_size", message));
     }
     Ok(())
 }
 
 pub fn pay_for_sum(bits: usize) -> Result<()> {
     admit_bits(bits)?;
-    budget::spend(10 + bits / 256)
+    meter::spend(10 + bits / 256)
 }
 
 /// The charges follow the time that the fast algorithms take, within a small factor.
 pub fn pay_for_product(a_bits: usize, b_bits: usize) -> Result<()> {
     admit_bits(a_bits.saturating_add(b_bits).saturating_sub(1))?;
     let (short, long) = (a_bits.min(b_bits) / 64 + 1, a_bits.max(b_bits) / 64 + 1);
-    budget::spend(10 + long.saturating_mul(short.isqrt()))
+    meter::spend(10 + long.saturating_mul(short.isqrt()))
 }
 
 /// Lowest terms take a greatest common divisor, whose time is quadratic.
 pub fn pay_for_fraction(a_bits: usize, b_bits: usize) -> Result<()> {
-    admit_bits(a_bits.max(b_bits))?;
-    budget::spend(40 + (a_bits / 64 + 2).saturating_mul(b_bits / 64 + 2))
+    /// Beyond this, a fraction's terms have almost surely been doubling in a loop.
+    const LONG: usize = 50_000;
+    let steps = 40 + (a_bits / 64 + 2).saturating_mul(b_bits / 64 + 2);
+    admit_bits(a_bits.max(b_bits)).and_then(|()| meter::spend(steps)).map_err(|fault| {
+        if a_bits.max(b_bits) < LONG {
+            return fault;
+        }
+        let digits = a_bits.max(b_bits) * 3 / 10;
+        fault
+            .note(format!("arithmetic is exact, so the fractions are growing: this one has about {digits} digits"))
+            .help("keep them short with `round`, as in `x = round(x, 30)`")
+    })
 }

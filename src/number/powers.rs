@@ -6,7 +6,7 @@ use dashu_ratio::RBig;
 
 use super::real::{Operation, Real};
 use super::{Number, Surd, admit_bits, pay_for_product};
-use crate::fault::{Result, bail};
+use crate::base::fault::{Result, bail, raise};
 
 /// Roots of higher degree go through `exp` and `log`.
 const LARGEST_DIRECT_ROOT: usize = 16;
@@ -76,7 +76,7 @@ impl Number {
 
     pub fn sqrt(&self) -> Result<Self> {
         if self.sign()?.is_lt() {
-            bail!("a negative number has no real square root");
+            raise!(Value, "a negative number has no real square root");
         }
         (0..20).try_for_each(|_| pay_for_product(self.bits() / 2, self.bits() / 2))?;
         if let Some(rational) = self.to_rational() {
@@ -99,7 +99,7 @@ impl Number {
     pub fn log(&self) -> Result<Self> {
         match self {
             Self::Int(whole) if whole.is_one() => Ok(0.into()),
-            _ if self.sign()?.is_le() => bail!("only a positive number has a logarithm"),
+            _ if self.sign()?.is_le() => raise!(Value, "only a positive number has a logarithm"),
             _ => Real::of(Operation::Log(self.clone())),
         }
     }

@@ -10,8 +10,8 @@ use dashu_ratio::RBig;
 
 use super::interval::Interval;
 use super::{Number, pay_for_product, pay_for_sum};
-use crate::budget;
-use crate::fault::{Fault, Result};
+use crate::base::fault::{Fault, Result};
+use crate::base::meter;
 
 const FIRST_BITS: usize = 64;
 /// About 4,900 decimal places.
@@ -42,7 +42,7 @@ pub enum Operation {
 
 impl Drop for Node {
     fn drop(&mut self) {
-        budget::release(std::mem::replace(&mut self.operation, Operation::Pi));
+        meter::release(std::mem::replace(&mut self.operation, Operation::Pi));
     }
 }
 
@@ -60,7 +60,7 @@ impl Real {
     }
 
     pub(super) fn of(operation: Operation) -> Result<Number> {
-        budget::allocate(1, size_of::<Node>())?;
+        meter::allocate(1, size_of::<Node>())?;
         Ok(Number::Real(Self::new(operation)))
     }
 
@@ -100,7 +100,7 @@ impl Real {
             pay_for_sum(finest.bits)?;
             return Ok(Some(finest.clone().coarsen(bits)));
         }
-        budget::check_stack()?;
+        meter::check_stack()?;
         let interval = self.0.operation.enclose(bits)?;
         if interval.is_some() {
             self.0.finest.replace(interval.clone());

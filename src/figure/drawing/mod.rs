@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::Colour;
 use super::svg::{Short, text_width};
-use crate::fault::{Fault, Result, bail};
+use crate::base::fault::{Fault, Result, bail};
 
 pub type Point = (f64, f64);
 

@@ -1,8 +1,8 @@
 //! A drawing as SVG. One unit of the SVG is one pixel at the drawing's natural size.
 
 use super::{Anchor, Drawing, Paint, Part, Point, Shape, Style};
-use crate::budget;
-use crate::fault::Result;
+use crate::base::fault::Result;
+use crate::base::meter;
 use crate::figure::Picture;
 use crate::figure::svg::{Escaped, Short, admit, put};
 
@@ -90,7 +90,7 @@ impl Canvas<'_> {
         drawing.parts.iter().try_for_each(|part| {
             let before = self.svg.len();
             self.part(part)?;
-            budget::spend(self.svg.len() - before)?;
+            meter::spend(self.svg.len() - before)?;
             admit(self.svg)
         })
     }

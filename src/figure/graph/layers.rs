@@ -4,8 +4,8 @@
 use std::collections::VecDeque;
 
 use super::{Graph, Placement};
-use crate::budget;
-use crate::fault::{Fault, Result};
+use crate::base::fault::{Fault, Result};
+use crate::base::meter;
 use crate::figure::Point;
 
 const MAX_SLOTS: usize = 50_000;
@@ -56,7 +56,7 @@ pub fn place(graph: &Graph, sizes: &[Point]) -> Result<Placement> {
         }
         ways.push(way);
     }
-    budget::spend(slots.len() * SWEEPS * 8)?;
+    meter::spend(slots.len() * SWEEPS * 8)?;
 
     let mut rows = vec![Vec::new(); ranks.iter().max().map_or(0, |last| last + 1)];
     slots.iter().enumerate().for_each(|(index, slot)| rows[slot.rank].push(index));

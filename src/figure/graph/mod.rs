@@ -8,7 +8,7 @@ use std::f64::consts::TAU;
 use super::drawing::Shape;
 use super::svg::{counted, listed, text_width};
 use super::{Colour, Drawing, Paint, Point, Style};
-use crate::fault::{Fault, Result, bail};
+use crate::base::fault::{Fault, Result, bail};
 
 const TEXT_SIZE: f64 = 0.34;
 const NODE_HEIGHT: f64 = 0.74;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::ticks;
-use crate::fault::{Fault, Result, bail};
+use crate::base::fault::{Fault, Result, bail};
 use crate::number::FormatSpec;
 
 const LARGEST: f64 = 1e300;

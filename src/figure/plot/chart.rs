@@ -5,7 +5,7 @@ use plotters::prelude::*;
 
 use super::axis::Scale;
 use super::ticks::Tick;
-use crate::fault::{Fault, Result};
+use crate::base::fault::{Fault, Result};
 use crate::figure::Point;
 use crate::figure::svg::put;
 

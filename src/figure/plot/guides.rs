@@ -4,7 +4,7 @@ use super::axis::{Extent, admit};
 use super::chart::Chart;
 use super::ticks::TEXT_PIXELS;
 use super::{Layer, Series, clip};
-use crate::fault::Result;
+use crate::base::fault::Result;
 use crate::figure::svg::{Escaped, Short, put, text_width};
 use crate::figure::{Colour, Point};
 

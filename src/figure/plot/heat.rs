@@ -3,8 +3,8 @@
 use super::axis::{Extent, admit};
 use super::chart::{Chart, GRAIN};
 use super::{png, ticks};
-use crate::budget;
-use crate::fault::{Result, bail};
+use crate::base::fault::{Result, bail};
+use crate::base::meter;
 use crate::figure::svg::{Escaped, Short, put, text_width};
 
 /// Lightness falls steadily along it, so it reads in grey and to colour-blind eyes.
@@ -124,7 +124,7 @@ impl HeatMap {
     }
 
     pub(super) fn draw(&self, chart: &mut Chart, allowance: usize) -> Result<()> {
-        budget::spend(self.values.len())?;
+        meter::spend(self.values.len())?;
         // Only the cells that are wholly in view.
         let shown = |side: &Side, scale: &super::axis::Scale| -> Vec<usize> {
             let is_inside = |index| (-1e-9..=1.0 + 1e-9).contains(&scale.share(side.edge(index)));

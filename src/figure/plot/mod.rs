@@ -25,7 +25,7 @@ pub use heat::{HeatMap, Side};
 
 use super::svg::{admit, counted, listed};
 use super::{Colour, Picture, Point};
-use crate::fault::{Fault, Result, bail};
+use crate::base::fault::{Fault, Result, bail};
 
 const MAX_LAYERS: usize = 100;
 const MAX_CATEGORIES: usize = 1_000;
@@ -216,7 +216,7 @@ impl Mark {
     fn extend(&self, across: &mut Extent, up: &mut Extent) -> Result<()> {
         match self {
             Self::Series(kind, series) => {
-                crate::budget::spend(series.points.len())?;
+                crate::base::meter::spend(series.points.len())?;
                 let room = if *kind == Kind::Bars { series::bar_pitch(series) / 2.0 } else { 0.0 };
                 for &(x, y) in &series.points {
                     across.include(x)?;

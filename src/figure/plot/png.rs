@@ -6,7 +6,7 @@ use base64::Engine;
 use flate2::write::ZlibEncoder;
 use flate2::{Compression, Crc};
 
-use crate::fault::{Fault, Result};
+use crate::base::fault::{Fault, Result};
 
 /// Each pixel is an index into `palette`, whose first colour is transparent.
 pub fn address(width: usize, pixels: &[u8], palette: &[[u8; 3]]) -> Result<String> {

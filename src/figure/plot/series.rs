@@ -3,8 +3,8 @@
 use super::chart::{Chart, GRAIN};
 use super::thin::{Bitmap, Envelope};
 use super::{Kind, Series, clip};
-use crate::budget;
-use crate::fault::Result;
+use crate::base::fault::Result;
+use crate::base::meter;
 use crate::figure::svg::{Short, put};
 use crate::figure::{Colour, Point};
 
@@ -109,7 +109,7 @@ impl Pen {
         let (mut pen, mut paid) = ((0.0, 0.0), Ok(()));
         trace(chart, &mut |point, starts| {
             if paid.is_ok() {
-                paid = budget::spend(bitmap.stroke(if starts { point } else { pen }, point) / 2);
+                paid = meter::spend(bitmap.stroke(if starts { point } else { pen }, point) / 2);
             }
             pen = point;
         });

@@ -1,7 +1,7 @@
 //! Round numbers along an axis. Each is a whole number times a power of ten, so its text is exact.
 
 use super::axis::{Axis, Scale, TickFormat};
-use crate::fault::{Result, bail};
+use crate::base::fault::{Result, bail};
 use crate::figure::svg::text_width;
 use crate::number::{Number, group_digits};
 

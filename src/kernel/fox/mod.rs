@@ -16,7 +16,7 @@ use rayon::prelude::*;
 pub use table::{Cells, Index, Symmetry, Table, Totals};
 
 use super::{Checked, Refusal};
-use crate::rules::fox::{Jump, MOST_POINTS, Point, Points, Rules, contains, each};
+use crate::kernel::rules::fox::{Jump, MOST_POINTS, Point, Points, Rules, contains, each};
 
 /// Rows checked between two reports of progress.
 const BATCH: usize = 512;

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 
 use crate::kernel::Stored;
-use crate::rules::fox::{Point, Points, Rules};
+use crate::kernel::rules::fox::{Point, Points, Rules};
 
 /// Where each point goes.
 pub type Symmetry = Vec<Point>;

@@ -1,22 +1,27 @@
 //! Checks solutions of games that an author defines.
 //!
-//! No certificate here holds a move. The checks ask [`Rules`] for the moves of every position.
+//! No certificate here holds a move. The kernel asks [`Rules`] for the moves of every position,
+//! once, and a solver has only to label the graph that this gives.
 
+mod labels;
+mod play;
 mod positions;
 mod search;
+mod stored;
 mod symmetry;
 mod table;
 
 use std::hash::Hash;
 
-use smallvec::{SmallVec, smallvec};
-
+pub use labels::{Grundy, Label, Standing};
+pub use play::{best_moves, best_play};
 pub use positions::{Id, Positions};
-pub use search::Search;
-pub use symmetry::{Quotient, Symmetry};
-pub use table::{Grundy, Label, Standing, Table};
+pub use search::{Search, Until};
+pub use stored::Bytes;
+pub use symmetry::Symmetry;
+pub use table::{END_OF_MOVE, Labelled, Region, Table};
 
-use crate::fault::{Fault, Result};
+use crate::base::fault::{Fault, Result};
 
 /// How a finished game stands for the player whose turn it would be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,19 +31,37 @@ pub enum Ending {
     Draw,
 }
 
-/// Positions side by side. A move is made in just one of them.
-pub type Sum<P> = SmallVec<[P; 2]>;
+/// What a move is taken to lead to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum View {
+    Positions,
+    /// The position that `canonical` gives for it.
+    Classes,
+    /// Positions side by side. A move is made in just one of them.
+    Parts,
+}
+
+/// All that the rules say of one position.
+pub struct Expansion<P> {
+    pub outcome: Option<Ending>,
+    /// There are none after an outcome. Among parts, a `None` ends each move.
+    pub next: Vec<Option<P>>,
+}
+
+impl<P> Default for Expansion<P> {
+    fn default() -> Self {
+        Self { outcome: None, next: Vec::new() }
+    }
+}
 
 /// A game as its author wrote it. Equal positions must always get equal answers.
 pub trait Rules {
-    type Position: Clone + Eq + Hash;
+    type Position: Clone + Eq + Hash + Bytes;
 
-    fn moves(&self, from: &Self::Position) -> Result<Vec<Self::Position>>;
+    fn moves(&self, from: &Self::Position, visit: &mut dyn FnMut(Self::Position)) -> Result<()>;
 
     /// The moves of a game in which one position may break into several.
-    fn sums(&self, from: &Self::Position) -> Result<Vec<Sum<Self::Position>>> {
-        Ok(self.moves(from)?.into_iter().map(|next| smallvec![next]).collect())
-    }
+    fn sums(&self, from: &Self::Position) -> Result<Vec<Vec<Self::Position>>>;
 
     /// The result, if the game stops here whatever moves there are.
     fn outcome(&self, at: &Self::Position) -> Result<Option<Ending>>;
@@ -54,16 +77,56 @@ pub trait Rules {
     /// Told of each position as it is stored, so that the budget can allow for large games.
     fn on_new_position(&self) {}
 
+    /// As [`Rules::expand`], of the first position in a queue. The others will be asked about in
+    /// turn until [`Rules::rest`] is called, so the rules may work ahead on other threads.
+    fn expand_first(
+        &self,
+        queue: &[Self::Position],
+        view: View,
+        into: &mut Expansion<Self::Position>,
+    ) -> Result<()> {
+        self.expand(&queue[0], view, into)
+    }
+
+    fn rest(&self) {}
+
+    fn expand(
+        &self,
+        from: &Self::Position,
+        view: View,
+        into: &mut Expansion<Self::Position>,
+    ) -> Result<()> {
+        into.next.clear();
+        into.outcome = self.outcome(from)?;
+        match view {
+            _ if into.outcome.is_some() => {}
+            View::Parts => into.next.extend(
+                self.sums(from)?
+                    .into_iter()
+                    .flat_map(|sum| sum.into_iter().map(Some).chain([None])),
+            ),
+            _ => self.moves(from, &mut |next| into.next.push(Some(next)))?,
+        }
+        for next in into.next.iter_mut().flatten().filter(|_| view == View::Classes) {
+            *next = self.class(next)?;
+        }
+        Ok(())
+    }
+
+    fn class(&self, of: &Self::Position) -> Result<Self::Position> {
+        Ok(self.canonical(of)?.unwrap_or_else(|| of.clone()))
+    }
+
     /// The moves that can be played: none once the game has stopped.
-    fn playable(&self, from: &Self::Position) -> Result<Vec<Self::Position>> {
-        if self.outcome(from)?.is_some() { Ok(Vec::new()) } else { self.moves(from) }
+    fn playable(&self, from: &Self::Position, view: View) -> Result<Vec<Self::Position>> {
+        let mut expansion = Expansion::default();
+        self.expand(from, view, &mut expansion)?;
+        Ok(expansion.next.into_iter().flatten().collect())
     }
 }
 
 #[cold]
 fn refusal(reason: impl std::fmt::Display) -> Fault {
-    Fault::new(format!("the kernel refused this game's solution: {reason}")).help(
-        "the rules must give the same moves whenever they are asked about the same position; \
-         if they do, this is a bug in quod",
-    )
+    Fault::unknown(format!("the kernel refused this game's solution: {reason}"))
+        .note("this is a bug in quod")
 }

@@ -6,8 +6,8 @@ use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
 use super::Rules;
-use crate::budget;
-use crate::fault::{Fault, Result};
+use crate::base::fault::{Fault, Result};
+use crate::base::meter;
 
 /// A position's place in its [`Positions`].
 pub type Id = u32;
@@ -40,15 +40,21 @@ impl<P: Eq + Hash> Positions<P> {
         if let Some(id) = self.find_hashed(hash, &position) {
             return Ok(id);
         }
-        let limit = budget::limits().positions.min(u64::from(Id::MAX));
+        let limit = meter::limits().positions.min(u64::from(Id::MAX));
         if self.list.len() as u64 >= limit {
             return Err(too_many(limit, rules.show(&position)));
         }
         rules.on_new_position();
+        meter::spend(1)?;
         let id = self.list.len() as Id;
         self.list.push(position);
         self.index.insert_unique(spread(hash), (hash, id), |&(hash, _)| spread(hash));
         Ok(id)
+    }
+
+    pub fn reserve(&mut self, more: usize) {
+        self.list.reserve(more);
+        self.index.reserve(more, |&(hash, _)| spread(hash));
     }
 
     /// Forgets all but the first `count`, and gives their memory back.

@@ -1,46 +1,54 @@
 //! A breadth-first search from one position, which may stop early and be resumed.
 //!
-//! The certificate lists positions in the order found, each with the one it was found from. It is
-//! accepted when the moves of the first so many, taken in order, meet exactly that list. Then the
-//! list is in order of distance, following parents gives shortest paths, and once every listed
-//! position is expanded nothing else can be reached.
+//! Checking such a search is as much work as making it, so the kernel makes it. Positions are
+//! listed as they are found, which is in order of distance, each with the one it was found from.
 
-use std::hash::Hash;
+use std::rc::Rc;
 
-use super::{Id, Positions, Rules, refusal};
-use crate::fault::Result;
+use super::{Expansion, Id, Positions, Rules, View, stored};
+use crate::base::cache::{Cache, Key};
+use crate::base::fault::Result;
 
-pub struct Search<P> {
-    /// Those beyond the last parent are proposed, and not yet accepted.
-    positions: Positions<P>,
+/// How far a search must go, if it does not run out of positions first.
+pub enum Until<'a, P> {
+    Complete,
+    Finds(&'a P),
+    /// It has more positions than this.
+    Exceeds(usize),
+}
+
+pub struct Search<R: Rules> {
+    rules: Rc<R>,
+    view: View,
+    positions: Positions<R::Position>,
     /// The start is its own parent.
     parents: Vec<Id>,
     expanded: usize,
 }
 
-impl<P: Eq + Hash> Search<P> {
-    pub fn new(rules: &impl Rules<Position = P>, start: P) -> Result<Self> {
+impl<R: Rules> Search<R> {
+    pub fn new(rules: Rc<R>, view: View, start: R::Position) -> Result<Self> {
         let mut positions = Positions::default();
-        let start = positions.add(rules, start)?;
-        Ok(Self { positions, parents: vec![start], expanded: 0 })
+        let parents = vec![positions.add(&*rules, start)?];
+        Ok(Self { rules, view, positions, parents, expanded: 0 })
     }
 
-    /// The accepted positions, nearest first.
-    pub fn found(&self) -> &[P] {
-        &self.positions.list()[..self.parents.len()]
+    /// Nearest first.
+    pub fn found(&self) -> &[R::Position] {
+        self.positions.list()
     }
 
-    pub fn find(&self, position: &P) -> Option<usize> {
-        self.positions.find(position).map(|id| id as usize).filter(|&id| id < self.parents.len())
+    pub fn find(&self, position: &R::Position) -> Option<usize> {
+        self.positions.find(position).map(|id| id as usize)
     }
 
-    /// How many positions have had their moves followed.
-    pub fn expanded(&self) -> usize {
-        self.expanded
+    /// Whether nothing else can be reached.
+    pub fn is_complete(&self) -> bool {
+        self.expanded == self.parents.len()
     }
 
     /// A shortest path from the start to `self.found()[index]`, both included.
-    pub fn path_to(&self, mut index: usize) -> Vec<&P> {
+    pub fn path_to(&self, mut index: usize) -> Vec<&R::Position> {
         let mut path = vec![&self.found()[index]];
         while index > 0 {
             index = self.parents[index] as usize;
@@ -65,54 +73,57 @@ impl<P: Eq + Hash> Search<P> {
         sizes
     }
 
-    /// Accepted and proposed positions alike.
-    pub fn listed(&self) -> &[P] {
-        self.positions.list()
+    /// After a fault, the search is as it was before.
+    pub fn advance(&mut self, until: Until<R::Position>) -> Result<()> {
+        let (found, expanded) = (self.parents.len(), self.expanded);
+        let result = self.expand(until);
+        self.rules.rest();
+        result.inspect_err(|_| {
+            self.positions.truncate(found);
+            self.parents.truncate(found);
+            self.expanded = expanded;
+        })
     }
 
-    pub fn propose(&mut self, rules: &impl Rules<Position = P>, position: P) -> Result<Id> {
-        self.positions.add(rules, position)
-    }
-
-    /// Forgets the positions that have not been accepted.
-    pub fn withdraw(&mut self) {
-        self.positions.truncate(self.parents.len());
-    }
-
-    /// Accepts the proposed positions, if expanding the first `expanded` finds them from `parents`.
-    pub fn certify(
-        &mut self,
-        rules: &impl Rules<Position = P>,
-        parents: &[Id],
-        expanded: usize,
-    ) -> Result<()> {
-        let (list, accepted) = (self.positions.list(), self.parents.len());
-        if accepted + parents.len() != list.len() || expanded < self.expanded {
-            return Err(refusal("it does not have one parent for each position"));
-        }
-        let mut met = accepted;
-        for from in self.expanded..expanded {
-            let Some(position) = list[..met].get(from) else {
-                return Err(refusal("it goes on from a position that it has not reached"));
-            };
-            for next in rules.playable(position)? {
-                match self.positions.find(&next).map(|id| id as usize) {
-                    Some(id) if id < met => {}
-                    Some(id) if id == met && parents[id - accepted] as usize == from => met += 1,
-                    _ => return Err(refusal(format!("it misplaces {}", rules.show(&next)))),
+    fn expand(&mut self, until: Until<R::Position>) -> Result<()> {
+        let mut expansion = Expansion::default();
+        while !self.is_complete() {
+            match until {
+                Until::Finds(goal) if self.find(goal).is_some() => break,
+                Until::Exceeds(count) if self.parents.len() > count => break,
+                _ => self.rules.expand_first(
+                    &self.found()[self.expanded..],
+                    self.view,
+                    &mut expansion,
+                )?,
+            }
+            for next in expansion.next.drain(..).flatten() {
+                if self.positions.add(&*self.rules, next)? as usize == self.parents.len() {
+                    self.parents.push(self.expanded as Id);
                 }
             }
+            self.expanded += 1;
         }
-        if let Some(stray) = list.get(met) {
-            return Err(refusal(format!("no move leads to {}", rules.show(stray))));
-        }
-        self.assume(parents, expanded);
         Ok(())
     }
 
-    /// Takes the proposed positions on trust, for `--no-certify`.
-    pub fn assume(&mut self, parents: &[Id], expanded: usize) {
-        self.parents.extend_from_slice(parents);
-        self.expanded = expanded;
+    /// Keeps a complete search in the cache, with the steps that it took.
+    pub fn store(&self, cache: &Cache, key: Key, steps: i64) {
+        if self.is_complete() {
+            stored::store(cache, key, steps, self.found(), &self.parents);
+        }
+    }
+
+    /// Completes the search from the cache, which is trusted, and gives the steps that it took.
+    pub fn load(&mut self, cache: &Cache, key: Key) -> Result<Option<i64>> {
+        let found = self.parents.len();
+        let loaded = stored::load(cache, key, &*self.rules, &mut self.positions, 0);
+        if let Ok(Some((parents, _))) = &loaded {
+            self.parents.clone_from(parents);
+            self.expanded = parents.len();
+        } else {
+            self.positions.truncate(found);
+        }
+        Ok(loaded?.map(|(_, steps)| steps))
     }
 }

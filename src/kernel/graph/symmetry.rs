@@ -2,7 +2,7 @@
 //!
 //! Write c for the map. For every position p that real moves reach from the one asked about,
 //! p and c(p) must have the same outcome, and their moves must lead to the same set of classes.
-//! Pairing p with c(p) is then a bisimulation between the game and its [`Quotient`]: any play in
+//! Pairing p with c(p) is then a bisimulation between the game and its quotient: any play in
 //! one can be copied move for move in the other. So values, distances, Grundy values and loops
 //! agree, and the quotient reaches just the classes of the positions that the game reaches.
 //!
@@ -11,45 +11,8 @@
 
 use std::hash::Hash;
 
-use super::{Ending, Id, Positions, Rules};
-use crate::fault::{Fault, Result};
-
-/// The game on representatives: each move is followed by `canonical`.
-pub struct Quotient<'a, R>(pub &'a R);
-
-impl<R: Rules> Quotient<'_, R> {
-    pub fn class(&self, of: R::Position) -> Result<R::Position> {
-        Ok(self.0.canonical(&of)?.unwrap_or(of))
-    }
-}
-
-impl<R: Rules> Rules for Quotient<'_, R> {
-    type Position = R::Position;
-
-    fn moves(&self, from: &R::Position) -> Result<Vec<R::Position>> {
-        self.0.moves(from)?.into_iter().map(|next| self.class(next)).collect()
-    }
-
-    fn outcome(&self, at: &R::Position) -> Result<Option<Ending>> {
-        self.0.outcome(at)
-    }
-
-    fn is_misere(&self) -> bool {
-        self.0.is_misere()
-    }
-
-    fn canonical(&self, _: &R::Position) -> Result<Option<R::Position>> {
-        Ok(None)
-    }
-
-    fn show(&self, position: &R::Position) -> String {
-        self.0.show(position)
-    }
-
-    fn on_new_position(&self) {
-        self.0.on_new_position();
-    }
-}
+use super::{Ending, Expansion, Id, Positions, Rules, View};
+use crate::base::fault::{Fault, Result};
 
 /// All that matters about a position: its outcome, and the sorted classes that it moves to.
 #[derive(Clone, PartialEq)]
@@ -78,14 +41,18 @@ impl<P> Default for Symmetry<P> {
 impl<P: Clone + Eq + Hash> Symmetry<P> {
     /// Checks every position that can be reached from `start` and has not been checked before.
     pub fn certify(&mut self, rules: &impl Rules<Position = P>, start: &P) -> Result<()> {
-        self.walk(rules, start).inspect_err(|_| *self = Self::default())
+        let result = self.walk(rules, start);
+        rules.rest();
+        result.inspect_err(|_| *self = Self::default())
     }
 
     fn walk(&mut self, rules: &impl Rules<Position = P>, start: &P) -> Result<()> {
         let mut next = self.class_of.len();
         self.visit(rules, start.clone())?;
         while let Some(position) = self.real.list().get(next).cloned() {
-            let conduct = Self::conduct(rules, &position, |after| self.visit(rules, after))?;
+            let mut expansion = Expansion::default();
+            rules.expand_first(&self.real.list()[next..], View::Positions, &mut expansion)?;
+            let conduct = Self::conduct(expansion, |after| self.visit(rules, after))?;
             let class = self.class_of[next] as usize;
             let representative = self.classes.list()[class].clone();
             if position != representative {
@@ -107,7 +74,7 @@ impl<P: Clone + Eq + Hash> Symmetry<P> {
     fn visit(&mut self, rules: &impl Rules<Position = P>, position: P) -> Result<Id> {
         let id = self.real.add(rules, position)? as usize;
         if id == self.class_of.len() {
-            let class = Quotient(rules).class(self.real.list()[id].clone())?;
+            let class = rules.class(&self.real.list()[id])?;
             self.class_of.push(self.classes.add(rules, class)?);
         }
         Ok(self.class_of[id])
@@ -118,20 +85,15 @@ impl<P: Clone + Eq + Hash> Symmetry<P> {
         if let Some(model) = &self.models[class] {
             return Ok(model.clone());
         }
-        let representative = self.classes.list()[class].clone();
-        let class_of = |after| self.classes.add(rules, Quotient(rules).class(after)?);
-        let model = Self::conduct(rules, &representative, class_of)?;
+        let mut expansion = Expansion::default();
+        rules.expand(&self.classes.list()[class], View::Classes, &mut expansion)?;
+        let model = Self::conduct(expansion, |after| self.classes.add(rules, after))?;
         Ok(self.models[class].insert(model).clone())
     }
 
-    fn conduct(
-        rules: &impl Rules<Position = P>,
-        position: &P,
-        class_of: impl FnMut(P) -> Result<Id>,
-    ) -> Result<Conduct> {
-        let outcome = rules.outcome(position)?;
-        let moves = if outcome.is_some() { Vec::new() } else { rules.moves(position)? };
-        let mut classes = moves.into_iter().map(class_of).collect::<Result<Vec<_>>>()?;
+    fn conduct(expansion: Expansion<P>, class_of: impl FnMut(P) -> Result<Id>) -> Result<Conduct> {
+        let Expansion { outcome, next } = expansion;
+        let mut classes = next.into_iter().flatten().map(class_of).collect::<Result<Vec<_>>>()?;
         classes.sort_unstable();
         classes.dedup();
         Ok(Conduct { outcome, classes })

@@ -1,171 +1,202 @@
-//! Tables of values, and the condition that makes each kind of table right.
+//! Tables of labelled positions.
 //!
-//! A table is accepted when every move from a position in it leads to a position in it, and
-//! each label is the one that follows from the labels after the moves. Accepted labels never
-//! change, so when a table grows only its new positions need checking.
+//! A table grows by a region: a new position, and all that it leads to that has no label. Labels
+//! for a region are accepted when each is the one that follows from the labels after its moves.
+//! Accepted labels never change.
 
-use std::fmt::Debug;
-use std::hash::Hash;
+use std::rc::Rc;
 
-use super::{Ending, Id, Positions, Rules, refusal};
-use crate::fault::Result;
+use super::{Ending, Expansion, Id, Label, Positions, Rules, View, refusal, stored};
+use crate::base::cache::{Cache, Key};
+use crate::base::fault::Result;
+use crate::base::meter;
+use crate::kernel::{Cached, Checked, Solved};
 
-/// What a table says about one position.
-pub trait Label: Copy + Debug + PartialEq {
-    /// The label that `position` must have, when `label_of` gives those of the others.
-    fn required<R: Rules>(
-        rules: &R,
-        position: &R::Position,
-        label_of: impl Fn(&R::Position) -> Result<Self>,
-    ) -> Result<Self>;
+/// Among parts, this ends each move. No position has it for an id.
+pub const END_OF_MOVE: Id = Id::MAX;
+
+/// The moves of the positions that have no label yet, as the rules gave them. The region's
+/// position `at` has the id `first + at`.
+pub struct Region {
+    pub view: View,
+    pub is_misere: bool,
+    pub first: usize,
+    outcomes: Vec<Option<Ending>>,
+    ends: Vec<usize>,
+    targets: Vec<Id>,
 }
 
-/// The result of best play for the player to move, and how many moves are left in it when the
-/// winner hurries and the loser delays.
-///
-/// Distances fall along a win, so by induction every win and loss in a table is real, and a loop
-/// cannot pass for one. A draw has no move to a loss and an escape to another draw, so by
-/// induction on true distances no real win or loss is called a draw, or given a wrong distance.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Standing {
-    Win(u32),
-    Loss(u32),
-    Draw,
+impl Region {
+    fn new(view: View, is_misere: bool, first: usize) -> Self {
+        Self { view, is_misere, first, outcomes: Vec::new(), ends: vec![0], targets: Vec::new() }
+    }
+
+    pub fn size(&self) -> usize {
+        self.outcomes.len()
+    }
+
+    pub fn outcome(&self, at: usize) -> Option<Ending> {
+        self.outcomes[at]
+    }
+
+    pub fn moves(&self, at: usize) -> &[Id] {
+        &self.targets[self.ends[at]..self.ends[at + 1]]
+    }
 }
 
-impl Label for Standing {
-    fn required<R: Rules>(
-        rules: &R,
-        position: &R::Position,
-        label_of: impl Fn(&R::Position) -> Result<Self>,
-    ) -> Result<Self> {
-        match rules.outcome(position)? {
-            Some(Ending::Win) => return Ok(Self::Win(0)),
-            Some(Ending::Loss) => return Ok(Self::Loss(0)),
-            Some(Ending::Draw) => return Ok(Self::Draw),
-            None => {}
+/// The statement that a position of a table's game has a label.
+#[derive(Debug)]
+pub struct Labelled<'a, P, L> {
+    pub position: &'a P,
+    pub label: L,
+}
+
+/// In a table, the later one prevails.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Origin {
+    Checked,
+    Cached,
+    Assumed,
+}
+
+pub struct Table<R: Rules, L> {
+    rules: Rc<R>,
+    positions: Positions<R::Position>,
+    labels: Vec<L>,
+    region: Region,
+    origin: Origin,
+}
+
+impl<R: Rules, L: Label> Table<R, L> {
+    pub fn new(rules: Rc<R>, view: View) -> Self {
+        let region = Region::new(view, rules.is_misere(), 0);
+        Self {
+            rules,
+            positions: Positions::default(),
+            labels: Vec::new(),
+            region,
+            origin: Origin::Checked,
         }
-        let (mut nearest_loss, mut farthest_win, mut can_draw) = (None, None, false);
-        for next in rules.moves(position)? {
-            match label_of(&next)? {
-                Self::Loss(far) => nearest_loss = Some(far.min(nearest_loss.unwrap_or(far))),
-                Self::Win(far) => farthest_win = farthest_win.max(Some(far)),
-                Self::Draw => can_draw = true,
-            }
-        }
-        Ok(match (nearest_loss, can_draw, farthest_win) {
-            (Some(far), _, _) => Self::Win(one_more(far)?),
-            (None, true, _) => Self::Draw,
-            (None, false, Some(far)) => Self::Loss(one_more(far)?),
-            (None, false, None) if rules.is_misere() => Self::Win(0),
-            (None, false, None) => Self::Loss(0),
+    }
+
+    pub fn get<'a>(
+        &self,
+        position: &'a R::Position,
+    ) -> Option<Solved<Labelled<'a, R::Position, L>>> {
+        let fact = Labelled {
+            position,
+            label: *self.labels.get(self.positions.find(position)? as usize)?,
+        };
+        Some(match self.origin {
+            Origin::Checked => Solved::Certified(Checked(fact)),
+            Origin::Cached => Solved::Cached(Cached(fact)),
+            Origin::Assumed => Solved::Uncertified(fact),
         })
     }
-}
 
-/// A position's Grundy value. Under misère play the end of the game has value 1, so that 0 still
-/// marks the losing positions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Grundy {
-    pub value: u32,
-    /// One more than the rank of anything a move leaves, which shows that there is no loop.
-    pub rank: u32,
-}
-
-impl Label for Grundy {
-    fn required<R: Rules>(
-        rules: &R,
-        position: &R::Position,
-        label_of: impl Fn(&R::Position) -> Result<Self>,
-    ) -> Result<Self> {
-        let mut rank = 0;
-        let mut values = Vec::new();
-        for sum in rules.sums(position)? {
-            if rules.is_misere() && sum.len() != 1 {
-                return Err(refusal("values do not add under misère play"));
-            }
-            // The Sprague-Grundy theorem: the value of a sum is the XOR of its parts' values.
-            let mut total = 0;
-            for part in &sum {
-                let label = label_of(part)?;
-                total ^= label.value;
-                rank = rank.max(one_more(label.rank)?);
-            }
-            values.push(total);
-        }
-        let mut value = u32::from(values.is_empty() && rules.is_misere());
-        values.sort_unstable();
-        for taken in values {
-            if taken == value {
-                value = one_more(value)?;
-            }
-        }
-        Ok(Self { value, rank })
-    }
-}
-
-fn one_more(count: u32) -> Result<u32> {
-    count.checked_add(1).ok_or_else(|| refusal("a number in it is too large"))
-}
-
-/// Labelled positions, followed by any that a solver has proposed and not yet labelled.
-pub struct Table<P, L> {
-    positions: Positions<P>,
-    labels: Vec<L>,
-}
-
-impl<P, L> Default for Table<P, L> {
-    fn default() -> Self {
-        Self { positions: Positions::default(), labels: Vec::new() }
-    }
-}
-
-impl<P: Eq + Hash, L: Label> Table<P, L> {
-    pub fn get(&self, position: &P) -> Option<L> {
-        self.labels.get(self.positions.find(position)? as usize).copied()
-    }
-
-    pub fn positions(&self) -> &[P] {
-        self.positions.list()
+    pub fn show(&self, id: Id) -> String {
+        self.rules.show(&self.positions.list()[id as usize])
     }
 
     pub fn labels(&self) -> &[L] {
         &self.labels
     }
 
-    pub fn propose(&mut self, rules: &impl Rules<Position = P>, position: P) -> Result<Id> {
-        self.positions.add(rules, position)
+    pub fn region(&self) -> &Region {
+        &self.region
     }
 
-    /// Forgets the positions that have no label.
+    fn is_explored(&self) -> bool {
+        self.labels.len() + self.region.size() == self.positions.list().len()
+    }
+
+    /// Adds a position to the region, and follows moves until that has `most` positions. Says
+    /// whether it is complete.
+    pub fn explore(&mut self, start: &R::Position, most: usize) -> Result<bool> {
+        self.positions.add(&*self.rules, start.clone())?;
+        let result = self.follow_moves(most);
+        self.rules.rest();
+        result.map(|()| self.is_explored())
+    }
+
+    fn follow_moves(&mut self, most: usize) -> Result<()> {
+        let mut expansion = Expansion::default();
+        while !self.is_explored() && self.region.size() < most {
+            let Self { rules, positions, region, .. } = self;
+            rules.expand_first(
+                &positions.list()[region.first + region.size()..],
+                region.view,
+                &mut expansion,
+            )?;
+            meter::spend(expansion.next.len())?;
+            for next in expansion.next.drain(..) {
+                region
+                    .targets
+                    .push(next.map_or(Ok(END_OF_MOVE), |next| positions.add(&**rules, next))?);
+            }
+            region.outcomes.push(expansion.outcome);
+            region.ends.push(region.targets.len());
+        }
+        Ok(())
+    }
+
+    /// Forgets the region, and any of its positions that have no label.
     pub fn withdraw(&mut self) {
         self.positions.truncate(self.labels.len());
+        self.region = Region::new(self.region.view, self.region.is_misere, self.labels.len());
     }
 
-    /// Gives the proposed positions the labels `new`, if they are right.
-    pub fn certify(&mut self, rules: &impl Rules<Position = P>, new: &[L]) -> Result<()> {
-        let proposed = &self.positions.list()[self.labels.len()..];
-        if proposed.len() != new.len() {
+    /// Gives the region the labels `new`, if they are right.
+    pub fn certify(&mut self, new: &[L]) -> Result<()> {
+        if !self.is_explored() || new.len() != self.region.size() {
             return Err(refusal("it does not have one value for each position"));
         }
-        let label_of = |position: &P| match self.positions.find(position).map(|id| id as usize) {
-            Some(id) if id < self.labels.len() => Ok(self.labels[id]),
-            Some(id) => Ok(new[id - self.labels.len()]),
-            None => Err(refusal(format!("it leaves out {}", rules.show(position)))),
+        let first = self.region.first;
+        let label_of = |id: Id| {
+            self.labels.get(id as usize).copied().unwrap_or_else(|| new[id as usize - first])
         };
-        for (position, claimed) in proposed.iter().zip(new) {
-            let required = L::required(rules, position, label_of)?;
+        for (at, claimed) in new.iter().enumerate() {
+            let required = L::required(&self.region, at, label_of)?;
             if required != *claimed {
-                let position = rules.show(position);
+                let position = self.show((first + at) as Id);
                 return Err(refusal(format!("{position} has {claimed:?}, not {required:?}")));
             }
         }
-        self.labels.extend_from_slice(new);
+        self.extend(new, Origin::Checked);
         Ok(())
     }
 
     /// Takes the labels on trust, for `--no-certify`.
     pub fn assume(&mut self, new: &[L]) {
+        self.extend(new, Origin::Assumed);
+    }
+
+    fn extend(&mut self, new: &[L], origin: Origin) {
         self.labels.extend_from_slice(new);
+        self.origin = self.origin.max(origin);
+        self.withdraw();
+    }
+
+    /// Keeps the labels from the id `first` on in the cache, if none was assumed.
+    pub fn store(&self, cache: &Cache, key: Key, first: usize, steps: i64) {
+        if self.origin != Origin::Assumed {
+            stored::store(
+                cache,
+                key,
+                steps,
+                &self.positions.list()[first..],
+                &self.labels[first..],
+            );
+        }
+    }
+
+    /// Labels the region from the cache, which is trusted, and gives the steps that it took.
+    pub fn load(&mut self, cache: &Cache, key: Key) -> Result<Option<i64>> {
+        let loaded =
+            stored::load(cache, key, &*self.rules, &mut self.positions, self.labels.len())?;
+        Ok(loaded.map(|(labels, steps)| {
+            self.extend(&labels, Origin::Cached);
+            steps
+        }))
     }
 }

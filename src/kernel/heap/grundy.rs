@@ -6,8 +6,8 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashMap;
 
 use super::{Watch, go_on, require};
+use crate::kernel::rules::heap::HeapRules;
 use crate::kernel::{Checked, Refusal, Stored};
-use crate::rules::heap::HeapRules;
 
 /// The values of a rectangle with a corner at (0, 0), column by column.
 #[derive(Clone, Debug, PartialEq, Eq)]

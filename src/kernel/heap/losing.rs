@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use rustc_hash::FxHashSet;
 
 use super::{Watch, go_on, require};
+use crate::kernel::rules::heap::{HeapRules, Ray};
 use crate::kernel::{Checked, Refusal, Stored};
-use crate::rules::heap::{HeapRules, Ray};
 
 pub type Cell = [u32; 2];
 

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::walk::{Definition, Walk};
 use super::{Refusal, require};
-use crate::logic::{Automaton, BitOp, Numeration, Relation};
+use crate::logic::automatic::{Automaton, BitOp, Numeration, Relation};
 
 const WRONG_DIGITS: &str = "a relation is used with digits that cannot express it";
 

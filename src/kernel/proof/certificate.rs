@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use dashu_int::UBig;
 
 use super::{Refusal, require};
-use crate::logic::{
+use crate::logic::automatic::{
     Automaton, BitOp, Formula, MAX_BASE, MAX_BOUND, MAX_COEFFICIENT, MAX_TRACKS, Node, Numeration,
     Question, Relation, State, Variable, is_plain_name,
 };

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::connectives::{Product, Projection};
 use super::walk::Walk;
 use super::{Certificate, Refusal, Step, atoms, require, samples};
-use crate::logic::{Automaton, Formula, MAX_TRACKS, Node, Relation, Variable};
+use crate::logic::automatic::{Automaton, Formula, MAX_TRACKS, Node, Relation, Variable};
 
 const MISFIT: &str = "the steps do not fit the formula";
 

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::Refusal;
 use super::walk::{Definition, Walk};
-use crate::logic::{ACCEPT, Automaton, REJECT, State};
+use crate::logic::automatic::{ACCEPT, Automaton, REJECT, State};
 
 /// Runs two automata side by side.
 pub struct Product<'a> {

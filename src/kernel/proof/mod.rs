@@ -20,8 +20,8 @@ pub use certificate::{Certificate, HEADER, Step};
 pub use walk::EXHAUSTED;
 
 use super::{Checked, Refusal, Stored};
-use crate::limits::{Cancel, Limits};
-use crate::logic::Question;
+use crate::base::limits::{Cancel, Limits};
+use crate::logic::automatic::Question;
 
 /// A question with its answer, and the certificate that they were read from.
 #[derive(Debug)]

@@ -7,7 +7,7 @@ use dashu_int::{IBig, UBig};
 
 use super::walk::Walk;
 use super::{Refusal, require};
-use crate::logic::{Automaton, BitOp, Numeration, Relation};
+use crate::logic::automatic::{Automaton, BitOp, Numeration, Relation};
 
 const SAMPLES: usize = 3;
 const SAMPLE_BYTES: usize = 12;
@@ -101,7 +101,7 @@ fn bitwise(op: BitOp, x: &UBig, y: &UBig) -> UBig {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::limits::{Cancel, Limits};
+    use crate::base::limits::{Cancel, Limits};
 
     #[test]
     fn an_automaton_for_a_nearby_relation_is_refused() {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Certificate;
-use crate::logic::{Formula, Node, Question, Relation, Variable};
+use crate::logic::automatic::{Formula, Node, Question, Relation, Variable};
 
 /// A part nested deeper than this gets a name, which also bounds the recursion here.
 const MAX_DEPTH: usize = 8;

@@ -7,8 +7,8 @@ use dashu_int::UBig;
 use rustc_hash::FxHashSet;
 
 use super::{Refusal, require};
-use crate::limits::{Cancel, Limits};
-use crate::logic::{Automaton, Numeration, REJECT, State};
+use crate::base::limits::{Cancel, Limits};
+use crate::logic::automatic::{Automaton, Numeration, REJECT, State};
 
 /// The complaint when a check runs out of time or memory, which says nothing against the proof.
 pub const EXHAUSTED: &str = "the certificate takes more work to check than the limits allow";

@@ -12,7 +12,7 @@ pub use tex::TIGHT_COMMA;
 
 use super::Number;
 use super::decimal::{digits_of, power_of_ten};
-use crate::fault::Result;
+use crate::base::fault::Result;
 
 #[derive(Clone, Debug)]
 pub struct Numeral {

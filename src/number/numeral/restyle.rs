@@ -4,7 +4,7 @@ use dashu_base::UnsignedAbs;
 use dashu_int::IBig;
 
 use super::{Form, Numeral, tex};
-use crate::fault::Result;
+use crate::base::fault::Result;
 use crate::number::decimal::{Rounding, digits_of, power_of_ten, split_at_point};
 use crate::number::words::write_whole;
 use crate::number::{Number, group_digits};

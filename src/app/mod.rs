@@ -1,0 +1,5 @@
+//! The commands, the output folder and the preview.
+
+pub mod site;
+
+pub mod cli;

@@ -1,0 +1,223 @@
+//! Assigns the verdict of one claim, and says why it fails if it does.
+
+use super::rows;
+use super::typed::{self, Comparison};
+use super::{Claim, Verdict};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::fault::{Fault, Result};
+use crate::base::source::{Excerpt, SourceFile, Span};
+use crate::essay::{StatementCheck, Typed};
+use crate::lang::machine::Grounds;
+use crate::lang::machine::Page;
+use crate::lang::value::Standing;
+use crate::lang::value::Truth;
+use crate::lang::value::Value;
+use crate::number::Notation;
+
+/// Items of a list, and characters of any value, that the evidence shows.
+const LONGEST_SHOWN: usize = 1000;
+
+pub const FRUITLESS_SEARCH: &str = "a search up to a bound found nothing, and that settles nothing";
+
+pub struct Judgement {
+    pub claim: Claim,
+    /// Whether typed numbers were compared with values.
+    pub compared_values: bool,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Judgement {
+    fn new(verdict: Verdict) -> Self {
+        let claim = Claim {
+            verdict,
+            ok: !matches!(verdict, Verdict::Refuted | Verdict::Unknown),
+            cases: None,
+            counterexample: Vec::new(),
+            witness: Vec::new(),
+            value: None,
+            ranges: Vec::new(),
+            solved: Vec::new(),
+            seeds: Vec::new(),
+            certified: true,
+            definitions: Default::default(),
+            certificates: Vec::new(),
+        };
+        Self { claim, compared_values: false, diagnostics: Vec::new() }
+    }
+
+    /// `place` is the claim's, and `code` that of its formal statement.
+    fn of_truth(truth: &Truth, place: Span, code: Span) -> Self {
+        let mut judgement = Self::new(match (truth.holds, truth.standing) {
+            (true, Standing::Computed) => Verdict::Verified,
+            (true, Standing::Proved) => Verdict::Proved,
+            (true, Standing::Tested) => Verdict::Tested,
+            (false, Standing::Tested) => Verdict::Unknown,
+            (false, _) => Verdict::Refuted,
+        });
+        let claim = &mut judgement.claim;
+        let example = truth.example.iter().map(|(name, value)| (name.to_string(), in_full(value)));
+        match claim.verdict {
+            Verdict::Refuted => claim.counterexample = example.collect(),
+            Verdict::Verified | Verdict::Proved => claim.witness = example.collect(),
+            _ => {}
+        }
+        (claim.cases, claim.ranges) = (truth.cases, truth.ranges.clone());
+        judgement.diagnostics.extend(match claim.verdict {
+            Verdict::Refuted if claim.counterexample.is_empty() => {
+                let sides = truth.sides.as_ref().map_or(String::new(), |[left, right]| {
+                    format!(": its sides are {left} and {right}")
+                });
+                let message = format!("refuted: this claim is false{sides}");
+                Some(Diagnostic::error(place, message).label(code, "this is False"))
+            }
+            Verdict::Refuted => {
+                let case: Vec<_> = claim
+                    .counterexample
+                    .iter()
+                    .map(|(name, value)| format!("{name} = {value}"))
+                    .collect();
+                let message = format!("refuted: this claim is false for {}", case.join(", "));
+                Some(Diagnostic::error(place, message).label(code, "this is False"))
+            }
+            Verdict::Unknown => Some(
+                Diagnostic::error(place, format!("unknown: {FRUITLESS_SEARCH}"))
+                    .label(code, "this is neither shown nor refuted")
+                    .help("raise `test_to`, or use `range` to make the claim finite"),
+            ),
+            _ => None,
+        });
+        judgement
+    }
+
+    fn of_differences(differences: Vec<Diagnostic>) -> Self {
+        let verdict = if differences.is_empty() { Verdict::Verified } else { Verdict::Refuted };
+        Self { compared_values: true, diagnostics: differences, ..Self::new(verdict) }
+    }
+
+    /// Adds what the claim rests on; a claim whose code failed is unknown.
+    fn conclude(result: Result<(Self, Grounds)>, place: Span) -> Self {
+        match result {
+            Ok((mut judgement, Grounds { evidence, definitions })) => {
+                let claim = &mut judgement.claim;
+                (claim.solved, claim.certified) = (evidence.solved, !evidence.is_uncertified);
+                claim.seeds = evidence.seeds;
+                (claim.certificates, claim.definitions) = (evidence.certificates, definitions);
+                judgement
+            }
+            // Its numbers are not reported as loose on top of the error.
+            Err(fault) => Self {
+                diagnostics: report(fault, place),
+                compared_values: true,
+                ..Self::new(Verdict::Unknown)
+            },
+        }
+    }
+}
+
+/// The messages for a fault in the directive at `place`, less any that only echo an earlier one.
+pub fn report(fault: Fault, place: Span) -> Vec<Diagnostic> {
+    fault.each().filter(|each| !each.is_echo()).map(|each| explain(each, place)).collect()
+}
+
+fn explain(fault: Fault, place: Span) -> Diagnostic {
+    let is_unknown = fault.is_unknown();
+    let mut error = fault.into_diagnostic(place);
+    if is_unknown {
+        error.message.insert_str(0, "unknown: ");
+    }
+    error
+}
+
+/// A counterexample is given whole, however large, if it is a number.
+fn in_full(value: &Value) -> String {
+    value.as_number().and_then(|_| value.repr().ok()).unwrap_or_else(|| value.brief())
+}
+
+pub fn span(
+    page: &Page,
+    file: &SourceFile,
+    place: Span,
+    code: &Excerpt,
+    typed: &Typed,
+    rough: bool,
+    notation: Notation,
+) -> Judgement {
+    let judge = |value: Value| {
+        if let Some(truth) = Truth::of(&value) {
+            if typed::is_number(typed, notation) {
+                return Err(Fault::new(format!(
+                    "`{}` is a number, but this expression is true or false",
+                    typed.text
+                ))
+                .note("the number itself would go unchecked")
+                .help("give the expression whose value it is")
+                .at(code.whole()));
+            }
+            return Ok(Judgement::of_truth(&truth, place, code.whole()));
+        }
+        if value.is_none() {
+            return Err(Fault::new("this expression gives None, which backs no text")
+                .help("perhaps a function lacks its `return`")
+                .at(code.whole()));
+        }
+        let comparison = Comparison::of(typed, &value, rough, notation)?;
+        let differences = comparison.difference.iter().map(|difference| {
+            let error = Diagnostic::error(typed.span, format!("refuted: {difference}"))
+                .label(typed.span, "typed here")
+                .label(code.whole(), format!("this is {}", value.brief()));
+            comparison.advise(error, typed, file)
+        });
+        let mut judgement = Judgement::of_differences(differences.collect());
+        let is_short = value.known_length().is_none_or(|length| length <= LONGEST_SHOWN);
+        let shown = is_short.then(|| value.shown("", notation).ok()).flatten();
+        judgement.claim.value = shown.filter(|shown| shown.text.len() <= LONGEST_SHOWN);
+        Ok(judgement)
+    };
+    Judgement::conclude(page.claim(code, judge), place)
+}
+
+pub fn statement(
+    page: &Page,
+    file: &SourceFile,
+    place: Span,
+    statement: &StatementCheck,
+    notation: Notation,
+) -> Judgement {
+    let mut judgement = match &statement.check {
+        None => Judgement::new(Verdict::Unchecked),
+        Some(code) => {
+            let formal = code.span(0..code.text.trim_end().len());
+            let judge = |value: Value| {
+                if let Some(truth) = Truth::of(&value) {
+                    return Ok(Judgement::of_truth(&truth, place, formal));
+                }
+                let table = rows::compare(&statement.tables, &value, file, notation)
+                    .map_err(|fault| fault.at(formal))?;
+                let mut judgement = Judgement::of_differences(table.differences);
+                (judgement.claim.cases, judgement.claim.counterexample) =
+                    (Some(table.cells), table.first_place);
+                Ok(judgement)
+            };
+            Judgement::conclude(page.check(code, judge), place)
+        }
+    };
+    if statement.expect_refuted {
+        let verdict = judgement.claim.verdict;
+        judgement.claim.ok = verdict == Verdict::Refuted;
+        judgement.diagnostics = match verdict {
+            Verdict::Refuted => Vec::new(),
+            Verdict::Unknown => judgement.diagnostics,
+            _ => vec![
+                Diagnostic::error(
+                    place,
+                    format!(
+                        "this statement is marked `expect=refuted`, but it is {}",
+                        verdict.name()
+                    ),
+                )
+                .help("mend its `check`, or remove the mark"),
+            ],
+        };
+    }
+    judgement
+}

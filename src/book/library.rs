@@ -1,0 +1,19 @@
+//! All that a page's code can name: the language's library, the figures, the games and the prover.
+
+use crate::games::{authored, fox, heap, play, tsoro};
+use crate::lang::library::Standard;
+use crate::{figure, prove};
+
+pub static LIBRARY: Standard = Standard::with(
+    &[
+        figure::builtins::BUILTINS,
+        authored::BUILTINS,
+        fox::BUILTINS,
+        heap::BUILTINS,
+        heap::sequence::BUILTINS,
+        tsoro::BUILTINS,
+        play::BUILTINS,
+    ],
+    &[("wythoff", heap::wythoff)],
+    prove::claims::prove,
+);

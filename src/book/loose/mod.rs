@@ -1,0 +1,73 @@
+//! Numbers that an author typed and no directive backs.
+
+#[cfg(test)]
+mod tests;
+mod tokens;
+
+use super::passage::{Mode, Passage, passages};
+use crate::base::limits::Limits;
+use crate::base::source::{SourceFile, Span};
+use crate::essay::{DirectiveId, Document};
+use crate::number::Notation;
+use tokens::{Kind, Pattern};
+
+#[derive(Debug, Default)]
+pub struct Numbers {
+    /// In source order, each as it was typed.
+    pub loose: Vec<(Span, String)>,
+    /// How many would be loose but for a `.given` span or a `given` pattern.
+    pub given: usize,
+}
+
+/// `is_checked_value` is as for [`passages`].
+pub fn find(
+    document: &Document,
+    file: &SourceFile,
+    book_given: &[String],
+    limits: &Limits,
+    notation: Notation,
+    is_checked_value: &dyn Fn(DirectiveId) -> bool,
+) -> Numbers {
+    let given = document.front.given.iter().chain(book_given);
+    let patterns: Vec<_> = given.map(|text| Pattern::new(text, notation)).collect();
+    let mut numbers = Numbers::default();
+    for passage in passages(document, file, limits, is_checked_value) {
+        numbers.add(&passage, &patterns, file, notation);
+    }
+    numbers.loose.sort_by_key(|(span, _)| span.start);
+    numbers
+}
+
+impl Numbers {
+    fn add(
+        &mut self,
+        passage: &Passage,
+        patterns: &[Pattern],
+        file: &SourceFile,
+        notation: Notation,
+    ) {
+        let tokens = tokens::split(&passage.text, notation, &|at| passage.piece(at).mode);
+        let mut matched = vec![false; tokens.len()];
+        for pattern in patterns {
+            pattern.mark_matches(&tokens, &mut matched);
+        }
+        for (token, matched) in tokens.iter().zip(matched) {
+            if token.kind != (Kind::Number { counts: true }) {
+                continue;
+            }
+            let piece = passage.piece(token.range.start);
+            if matched || piece.is_given {
+                self.given += 1;
+                continue;
+            }
+            let span = passage.span(token.range.clone());
+            let source = file.text.get(span.range());
+            // Smart punctuation has made one sign of three stops.
+            let ellipsis =
+                if source.is_some_and(|text| text.ends_with("...")) { "..." } else { "…" };
+            let tex = source.filter(|_| piece.mode != Mode::Prose);
+            let text = tex.unwrap_or(&passage.text[token.range.clone()]);
+            self.loose.push((span, text.replace('…', ellipsis)));
+        }
+    }
+}

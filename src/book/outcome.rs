@@ -1,0 +1,78 @@
+//! What checking leaves for the report and the pages.
+
+use std::sync::Arc;
+
+use crate::base::asset::Asset;
+use crate::base::source::SourceFile;
+use crate::essay::Document;
+use crate::figure::Figure;
+use crate::lang::machine::Definitions;
+use crate::lang::value::Shown;
+
+#[derive(Clone, Debug)]
+pub struct CheckedPage {
+    pub source: Arc<SourceFile>,
+    pub document: Arc<Document>,
+    /// One for each of the document's directives. They hold no places, so a prose edit keeps them.
+    pub outcomes: Arc<Vec<Outcome>>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Outcome {
+    /// A block with nothing to display, or a block or fill that failed with an error.
+    Nothing,
+    /// A fill, or a block that ends in a plain value.
+    Value(Shown),
+    Figure(Arc<Figure>),
+    /// A checked span or a statement.
+    Claim(Box<Claim>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    Proved,
+    Verified,
+    Tested,
+    Refuted,
+    Unknown,
+    Unchecked,
+}
+
+impl Verdict {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Proved => "proved",
+            Self::Verified => "verified",
+            Self::Tested => "tested",
+            Self::Refuted => "refuted",
+            Self::Unknown => "unknown",
+            Self::Unchecked => "unchecked",
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Claim {
+    pub verdict: Verdict,
+    /// Whether the build may go on. A statement with `expect=refuted` is so only when refuted.
+    pub ok: bool,
+    pub cases: Option<u64>,
+    /// Names and values, in the order of the `for` clauses; empty if there is none.
+    pub counterexample: Vec<(String, String)>,
+    /// The same for a true `any`.
+    pub witness: Vec<(String, String)>,
+    /// The exact value behind a typed one.
+    pub value: Option<Shown>,
+    /// What was covered, in words, such as `n from 1 to 1,000`.
+    pub ranges: Vec<String>,
+    /// The solved tables and proofs that the verdict rests on, in words.
+    pub solved: Vec<String>,
+    /// The seeds of the random numbers that it rests on.
+    pub seeds: Vec<String>,
+    /// False if `--no-certify` kept the kernel from any of `solved`.
+    pub certified: bool,
+    pub definitions: Definitions,
+    /// Proof certificates, for the site to publish.
+    pub certificates: Vec<Asset>,
+}

@@ -1,0 +1,190 @@
+//! An essay as a tree of prose, with its directives in a list beside it.
+
+use pulldown_cmark::Tag;
+
+use crate::base::source::{Excerpt, FileId, Span};
+
+#[derive(Clone, Debug)]
+pub struct Document {
+    pub file: FileId,
+    pub front: FrontMatter,
+    pub body: Vec<Node>,
+    /// In order of where they start. Every one is named by exactly one node.
+    pub directives: Vec<Directive>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct FrontMatter {
+    /// Inline Markdown.
+    pub title: Option<Vec<Node>>,
+    /// Inline Markdown.
+    pub description: Option<Vec<Node>>,
+    pub authors: Vec<String>,
+    /// As `YYYY-MM-DD`.
+    pub date: Option<String>,
+    /// Place in the reading order, lowest first.
+    pub order: Option<i64>,
+    pub draft: bool,
+    /// Whether to show a table of contents, if the author said.
+    pub toc: Option<bool>,
+    /// Patterns for numbers that are names, dates or inputs.
+    pub given: Vec<String>,
+    /// TeX definitions for this page.
+    pub macros: Option<Excerpt>,
+    /// Free data for the author's own templates.
+    pub extra: serde_json::Map<String, serde_json::Value>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub span: Span,
+    pub kind: NodeKind,
+    pub children: Vec<Node>,
+}
+
+#[derive(Clone, Debug)]
+pub enum NodeKind {
+    /// Any CommonMark or GitHub element with children. A code block has one `Text` child.
+    Element(Tag<'static>),
+    Text(String),
+    Code(String),
+    /// The author's own HTML, inline or as part of a block.
+    Html(String),
+    SoftBreak,
+    HardBreak,
+    Rule,
+    TaskMarker(bool),
+    FootnoteReference(String),
+    Math(Math),
+    Fill(DirectiveId),
+    /// `[text]{= expr}`; the children are the text.
+    Checked(DirectiveId),
+    /// `[text]{.given}`; the children are the text.
+    Given,
+    /// A `quod` block; the children are its caption.
+    Block {
+        directive: DirectiveId,
+        label: Option<Label>,
+        show: bool,
+        wide: bool,
+        /// Whether its picture stands for the essay on the front page.
+        cover: bool,
+    },
+    /// A `:::` block; the children are its body, without its `check`.
+    Statement(Box<Statement>),
+    /// `@id`, or `[@id]` where the id turns out to be a label.
+    Reference(String),
+    /// `[see @key, p. 3; @other]`.
+    Citation(Vec<Cite>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Label {
+    pub name: String,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Cite {
+    pub key: Label,
+    pub prefix: String,
+    /// With the comma or space that parts it from the key.
+    pub suffix: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Math {
+    /// Without delimiters, but with the `\begin` and `\end` of a bare environment.
+    pub tex: Excerpt,
+    pub display: bool,
+    /// The `\val` and `\checked` commands, in order, each with its whole range in `tex.text`.
+    pub directives: Vec<(std::ops::Range<usize>, DirectiveId)>,
+    /// From a `{#id}` after a displayed formula.
+    pub label: Option<Label>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Statement {
+    pub kind: StatementKind,
+    pub label: Option<Label>,
+    /// Inline Markdown, from `name="…"`.
+    pub name: Vec<Node>,
+    pub uses: Vec<Label>,
+    /// Present if the statement asserts something, or has a `check`.
+    pub claim: Option<DirectiveId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StatementKind {
+    Claim,
+    Theorem,
+    Lemma,
+    Proposition,
+    Corollary,
+    Conjecture,
+    Definition,
+    Example,
+    Remark,
+    Proof,
+}
+
+/// An index into [`Document::directives`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct DirectiveId(pub usize);
+
+#[derive(Clone, Debug)]
+pub struct Directive {
+    /// All of an inline directive; the opening line of a block or statement.
+    pub span: Span,
+    pub kind: DirectiveKind,
+}
+
+#[derive(Clone, Debug)]
+pub enum DirectiveKind {
+    Block { code: Excerpt, setup: bool },
+    Fill { code: Excerpt, spec: Option<Excerpt> },
+    Checked { code: Excerpt, typed: Typed, rough: bool },
+    Statement(StatementCheck),
+}
+
+/// Text that the author typed and a computation must back.
+#[derive(Clone, Debug)]
+pub struct Typed {
+    /// What a reader sees: no Markdown marks, and one space for a line break. A formula gives its
+    /// TeX, and a nested fill gives [`Typed::FILL`].
+    pub text: String,
+    /// Where it stands in the source, without the brackets, and inside any emphasis or dollar signs
+    /// that wrap all of it.
+    pub span: Span,
+    /// Whether all of it is TeX.
+    pub is_tex: bool,
+    /// The stretches of `span` that are text, and no markup or nested directive.
+    pub runs: Vec<Span>,
+}
+
+impl Typed {
+    pub const FILL: char = '\u{fffc}';
+
+    /// Puts one space for each run of spaces and line breaks. Thin and hard spaces stay.
+    pub(super) fn one_line(text: &str) -> String {
+        text.split_ascii_whitespace().collect::<Vec<_>>().join(" ")
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct StatementCheck {
+    pub id: Option<String>,
+    /// The body as plain text, for reports.
+    pub text: String,
+    pub check: Option<Excerpt>,
+    pub expect_refuted: bool,
+    /// The pipe tables typed in the body, but not in a nested statement.
+    pub tables: Vec<TypedTable>,
+}
+
+#[derive(Clone, Debug)]
+pub struct TypedTable {
+    pub span: Span,
+    /// The rows under the header.
+    pub rows: Vec<Vec<Typed>>,
+}

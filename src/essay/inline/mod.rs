@@ -1,0 +1,284 @@
+//! The first pass over one paragraph, heading, table row, caption or block of HTML.
+
+mod directives;
+mod math;
+mod opaque;
+pub mod private;
+mod references;
+
+use std::ops::Range;
+
+pub use directives::{checked_code, fill};
+pub use opaque::{find_ignoring_case, is_lone_tag};
+
+use super::lines::{Cursor, Lines};
+use super::mask::{MarkKind, Mask, Masked, Quoted, lookalikes, starts_line};
+use super::{attributes, headers, starts};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::source::Excerpt;
+
+/// Searches that find nothing may read a text this many times over, which keeps the time linear.
+const REREADINGS: usize = 100;
+
+/// Where a construct ends, or else how far the search for its end went.
+type Reach = Result<usize, usize>;
+
+struct Bracket {
+    at: usize,
+    /// How many masks came before it.
+    masks: usize,
+    holds_bracket: bool,
+}
+
+pub struct Inline<'a, 'm> {
+    leaf: Excerpt,
+    at: usize,
+    out: &'m mut Masked<'a>,
+    /// The rest of the file, if the leaf is a paragraph, and so may grow.
+    lines: Option<&'m mut Lines<'a>>,
+    is_html: bool,
+    masks: Vec<Mask>,
+    brackets: Vec<Bracket>,
+    /// The bars and stars that no span has closed around yet.
+    separators: Vec<usize>,
+    open_braces: usize,
+    /// Where the latest `%%` comment starts.
+    last_comment: Option<usize>,
+    wasted: usize,
+}
+
+impl<'a, 'm> Inline<'a, 'm> {
+    pub fn new(leaf: Excerpt, out: &'m mut Masked<'a>) -> Self {
+        Self {
+            leaf,
+            at: 0,
+            out,
+            lines: None,
+            is_html: false,
+            masks: Vec::new(),
+            brackets: Vec::new(),
+            separators: Vec::new(),
+            open_braces: 0,
+            last_comment: None,
+            wasted: 0,
+        }
+    }
+
+    pub fn scan_paragraph(mut self, lines: &'m mut Lines<'a>) -> Self {
+        self.lines = Some(lines);
+        while let Some(end) = opaque::link_definition(&self.leaf.text, self.at) {
+            self.forbid(end, "a link definition");
+        }
+        self.scan()
+    }
+
+    pub fn scan_html(mut self) -> Self {
+        self.is_html = true;
+        self.scan()
+    }
+
+    pub fn scan(mut self) -> Self {
+        while let Some(&byte) = self.leaf.text.as_bytes().get(self.at) {
+            match byte {
+                b'\\' => self.backslash(),
+                b'$' => self.dollar(),
+                b'<' => self.angle_bracket(),
+                b'[' => self.open_bracket(),
+                b']' => self.close_bracket(),
+                b'{' => self.open_brace(),
+                b'}' => self.close_brace(),
+                b'%' => self.per_cent(),
+                b':' => self.colons(),
+                b'`' if !self.is_html => self.code_span(),
+                b'@' if !self.is_html => self.reference(),
+                b'|' | b'*' => {
+                    self.separators.push(self.at);
+                    self.at += 1;
+                }
+                _ => {
+                    self.at += 1;
+                    continue;
+                }
+            }
+            if self.wasted > REREADINGS * self.leaf.text.len() {
+                let error = self.error(self.at..self.at, "too much is left open in this paragraph");
+                self.out.report(error.note("the rest of it was not read"));
+                break;
+            }
+        }
+        self
+    }
+
+    /// The line under a paragraph.
+    pub fn next_line(&self) -> Option<Cursor<'a>> {
+        self.lines.as_ref()?.peek_inside()?.unindented()
+    }
+
+    /// pulldown-cmark takes any braces that end a heading for attributes, and drops `{1, 2}`.
+    pub fn guard_heading(&mut self) {
+        let text = self.leaf.text.trim_end();
+        let Some((_, inside)) = text.strip_suffix('}').and_then(|text| text.rsplit_once('{'))
+        else {
+            return;
+        };
+        let is_attribute = |word: &str| match word.strip_prefix(['#', '.']) {
+            Some(name) => attributes::is_label(name),
+            None => word == "-" || word.split_once('=').is_some_and(|(key, _)| key.len() > 1),
+        };
+        let is_list = !inside.trim().is_empty() && inside.split_whitespace().all(is_attribute);
+        let is_masked = self.masks.iter().any(|(range, _)| range.end == text.len());
+        if !is_list && !is_masked && !inside.contains(['\\', '<', '>']) {
+            self.masks.push((text.len() - 1..text.len(), MarkKind::Literal('}')));
+        }
+    }
+
+    pub fn finish(mut self) -> (Excerpt, Vec<Mask>) {
+        self.masks.sort_by_key(|(range, _)| range.start);
+        (self.leaf, self.masks)
+    }
+
+    /// Puts the marks in the place of what they stand for.
+    pub fn apply(mut self) {
+        self.masks.sort_by_key(|(range, _)| range.start);
+        self.out.replace(&self.leaf, self.masks);
+    }
+
+    fn rest(&self) -> &str {
+        &self.leaf.text[self.at..]
+    }
+
+    fn error(&self, range: Range<usize>, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::error(self.leaf.span(range), message)
+    }
+
+    /// Reports the next `length` bytes, and passes them.
+    fn refuse(&mut self, length: usize, message: impl Into<String>, help: &str) {
+        let error = self.error(self.at..self.at + length, message);
+        self.out.report(error.help(help));
+        self.at += length;
+    }
+
+    /// Masks everything up to `end`.
+    fn mask(&mut self, end: usize, kind: MarkKind) {
+        self.masks.push((self.at..end, kind));
+        self.at = end;
+    }
+
+    fn reached(&mut self, reach: Reach) -> Option<usize> {
+        reach.map_err(|end| self.wasted += end.saturating_sub(self.at)).ok()
+    }
+
+    /// Passes code or a comment, where a directive is plain text.
+    fn quote(&mut self, end: usize, in_comment: bool) {
+        let at = self.at;
+        self.out.quoted.extend(lookalikes(&self.leaf.text[at..end]).map(|range| Quoted {
+            span: self.leaf.span(at + range.start..at + range.end),
+            in_comment,
+        }));
+        if in_comment {
+            self.forbid_comment(end, "an HTML comment, which is published");
+        } else {
+            self.out.quote_comment(&self.leaf, at..end);
+        }
+        self.at = end;
+    }
+
+    /// Passes a `place` where a directive could not be shown.
+    fn forbid(&mut self, end: usize, place: &str) {
+        self.forbid_comment(end, place);
+        if let Some(range) = lookalikes(&self.leaf.text[self.at..end]).next() {
+            let range = self.at + range.start..self.at + range.end;
+            let error = self.error(range, format!("a directive cannot stand in {place}"));
+            self.out.report(error.help("move it into the text"));
+        }
+        self.at = end;
+    }
+
+    fn backslash(&mut self) {
+        if self.backslash_math() || self.stray_command() {
+            return;
+        }
+        let escaped = self.rest()[1..].chars().next().filter(char::is_ascii_punctuation);
+        let braces = starts::run_of(b'{', &self.rest()[1..]);
+        self.open_braces += braces;
+        if self.is_html && braces > 1 {
+            self.mask(self.at + 2, MarkKind::Literal('{'));
+            self.at += braces - 1;
+        } else {
+            self.at += 1 + braces.max(usize::from(escaped.is_some()));
+        }
+    }
+
+    fn code_span(&mut self) {
+        let length = starts::run_of(b'`', self.rest());
+        let info = self.rest()[length..].split(['\n', '`']).next().unwrap_or_default();
+        let after_info = &self.rest()[length + info.len()..];
+        let is_fence = length >= 3 || (length == 2 && starts_line(&self.leaf.text, self.at));
+        if is_fence && !after_info.starts_with('`') && headers::is_ours(info) {
+            let help = "a fence is three backticks that start a line, indented by under 4 spaces";
+            let error = self.error(self.at..self.at + length, "this block would never run");
+            self.out.report(error.help(help));
+        }
+        match self.reached(opaque::code_span(&self.leaf.text, self.at)) {
+            Some(end) => self.quote(end, false),
+            None => self.at += length,
+        }
+    }
+
+    fn angle_bracket(&mut self) {
+        let Some(end) = self.reached(opaque::tag(&self.leaf.text, self.at, self.is_html)) else {
+            self.at += 1;
+            return;
+        };
+        if self.rest().starts_with("<!--") {
+            return self.quote(end, true);
+        }
+        let closer = opaque::verbatim_closer(&self.leaf.text[self.at..end]);
+        self.forbid(end, "an HTML tag or a URL");
+        if let Some(closer) = closer {
+            let found = find_ignoring_case(self.rest(), closer).map(|length| end + length);
+            self.at = self.reached(found.ok_or(self.leaf.text.len())).unwrap_or(end);
+        }
+    }
+
+    fn open_bracket(&mut self) {
+        if let Some(outer) = self.brackets.last_mut() {
+            outer.holds_bracket = true;
+        }
+        self.brackets.push(Bracket { at: self.at, masks: self.masks.len(), holds_bracket: false });
+        self.at += 1;
+    }
+
+    fn close_bracket(&mut self) {
+        let opener = self.brackets.pop();
+        if self.close_span(opener.as_ref()) {
+            // Reports quote a span from the source, and `--fix` rewrites it there.
+            if let Some(at) = self.last_comment.filter(|at| opener.is_some_and(|by| by.at < *at)) {
+                self.misplaced_comment(at, "a span");
+            }
+            return;
+        }
+        self.at += 1;
+        let Some(opener) = opener.filter(|_| !self.is_html) else { return };
+        if self.rest().starts_with('(')
+            && let Some(end) = self.reached(opaque::link_target(&self.leaf.text, self.at))
+        {
+            return self.forbid(end, "a link's address or title");
+        }
+        self.citation(&opener);
+    }
+
+    fn colons(&mut self) {
+        let length = starts::run_of(b':', self.rest());
+        let is_fence = || {
+            starts_line(&self.leaf.text, self.at)
+                || self.rest()[length..].trim_start().starts_with("{.")
+        };
+        if length >= 3 && is_fence() {
+            let help = "put `:::` at the start of a line, indented by fewer than 4 spaces";
+            self.refuse(length, "this `:::` neither opens nor closes a statement", help);
+        } else {
+            self.at += length;
+        }
+    }
+}

@@ -1,0 +1,332 @@
+//! The second pass: builds the tree from pulldown-cmark's events and the marks among them.
+
+mod asides;
+mod footnotes;
+mod marks;
+mod typed;
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
+
+use super::mask::{Line, Mark, Masked, Quoted};
+use super::{
+    Directive, DirectiveId, DirectiveKind, Document, FrontMatter, Node, NodeKind, OPTIONS, Typed,
+    TypedTable, headers, too_deep,
+};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::source::{Excerpt, SourceFile, Span};
+use footnotes::Footnotes;
+use typed::Transcript;
+
+/// A node whose end has not come yet.
+struct Frame {
+    node: Node,
+    /// Set if the node is a heading that stands for one of our blocks.
+    line: Option<(Box<Line>, Option<DirectiveId>)>,
+    from: typed::Position,
+}
+
+struct Builder<'a> {
+    file: &'a SourceFile,
+    masked: &'a Excerpt,
+    marks: VecDeque<Mark>,
+    quoted: Vec<Quoted>,
+    frames: Vec<Frame>,
+    document: Document,
+    diagnostics: Vec<Diagnostic>,
+    transcript: Transcript,
+    /// The body of the table that is open.
+    rows: Vec<Vec<Typed>>,
+    footnotes: Footnotes,
+    nesting: usize,
+    is_too_deep: bool,
+}
+
+pub fn build(masked: Masked, front: FrontMatter, nesting: usize) -> (Document, Vec<Diagnostic>) {
+    let Masked { file, text, marks, quoted, diagnostics, .. } = masked;
+    let mut builder = Builder {
+        file,
+        masked: &text,
+        marks: marks.into(),
+        quoted,
+        frames: Vec::new(),
+        document: Document { file: file.id, front, body: Vec::new(), directives: Vec::new() },
+        diagnostics,
+        transcript: Transcript::default(),
+        rows: Vec::new(),
+        footnotes: Footnotes::default(),
+        nesting,
+        is_too_deep: false,
+    };
+    for (event, range) in Parser::new_ext(&text.text, OPTIONS).into_offset_iter() {
+        builder.event(event, range);
+        if builder.is_too_deep {
+            builder.marks.clear();
+            break;
+        }
+    }
+    builder.lose_marks_before(usize::MAX);
+    while !builder.frames.is_empty() {
+        builder.close_unfinished();
+        builder.close();
+    }
+    let Builder { document, mut diagnostics, footnotes, is_too_deep, .. } = builder;
+    if !is_too_deep {
+        footnotes.check(file, &document.directives, &mut diagnostics);
+    }
+    (document, diagnostics)
+}
+
+impl Builder<'_> {
+    fn event(&mut self, event: Event, range: Range<usize>) {
+        let span = self.span(range.clone());
+        match event {
+            Event::Start(tag) => self.start(tag.into_static(), span),
+            Event::End(_) => {
+                self.close_unfinished();
+                self.close();
+            }
+            Event::Text(text) if self.top_is(|tag| matches!(tag, Tag::CodeBlock(_))) => {
+                self.code_line(&text, span);
+            }
+            Event::Text(text) => self.text(&text, range, false),
+            Event::Html(html) => self.text(&html, range, true),
+            Event::InlineHtml(html) => self.piece(&html, range, true),
+            Event::Code(code) => {
+                self.transcript.push(&code);
+                self.leaf(span, NodeKind::Code(code.into_string()));
+            }
+            Event::SoftBreak => self.gap(span, NodeKind::SoftBreak),
+            Event::HardBreak => self.gap(span, NodeKind::HardBreak),
+            Event::Rule => self.gap(span, NodeKind::Rule),
+            Event::TaskListMarker(done) => self.leaf(span, NodeKind::TaskMarker(done)),
+            Event::FootnoteReference(label) => {
+                let label = footnotes::normal_label(&label);
+                if !self.is_inside(|tag| matches!(tag, Tag::Image { .. })) {
+                    self.footnotes.refer(label.clone());
+                }
+                self.leaf(span, NodeKind::FootnoteReference(label));
+            }
+            // pulldown-cmark's own maths is switched off.
+            Event::InlineMath(_) | Event::DisplayMath(_) => {}
+        }
+    }
+
+    fn span(&self, range: Range<usize>) -> Span {
+        self.file.span(self.masked.span(range).range())
+    }
+
+    fn top_is(&self, wanted: impl Fn(&Tag) -> bool) -> bool {
+        self.frames
+            .last()
+            .is_some_and(|top| matches!(&top.node.kind, NodeKind::Element(tag) if wanted(tag)))
+    }
+
+    fn is_inside(&self, wanted: impl Fn(&Tag) -> bool) -> bool {
+        self.frames
+            .iter()
+            .any(|frame| matches!(&frame.node.kind, NodeKind::Element(tag) if wanted(tag)))
+    }
+
+    fn siblings(&mut self) -> &mut Vec<Node> {
+        self.frames.last_mut().map_or(&mut self.document.body, |top| &mut top.node.children)
+    }
+
+    fn leaf(&mut self, span: Span, kind: NodeKind) {
+        self.siblings().push(Node { span, kind, children: Vec::new() });
+    }
+
+    fn gap(&mut self, span: Span, kind: NodeKind) {
+        self.transcript.push(" ");
+        self.leaf(span, kind);
+    }
+
+    fn open(&mut self, span: Span, kind: NodeKind) {
+        if self.frames.len() >= self.nesting && !std::mem::replace(&mut self.is_too_deep, true) {
+            self.diagnostics.push(too_deep(Span { end: span.start, ..span }, self.nesting));
+        }
+        let node = Node { span, kind, children: Vec::new() };
+        self.frames.push(Frame { node, line: None, from: self.transcript.position() });
+    }
+
+    fn start(&mut self, mut tag: Tag<'static>, span: Span) {
+        match &mut tag {
+            Tag::Table(_) => self.rows.clear(),
+            Tag::TableRow => self.rows.push(Vec::new()),
+            Tag::FootnoteDefinition(label) => {
+                *label = footnotes::normal_label(label).into();
+                self.footnotes.open(label, span);
+            }
+            Tag::CodeBlock(CodeBlockKind::Fenced(info)) if headers::is_ours(info) => {
+                let error = Diagnostic::error(span, "this block would never run");
+                self.diagnostics.push(error.help("put a blank line before it"));
+            }
+            _ => {}
+        }
+        if tag == Tag::Strikethrough {
+            self.transcript.part();
+        }
+        if !is_inline(&tag) {
+            self.transcript.push(" ");
+        }
+        self.open(span, NodeKind::Element(tag));
+    }
+
+    /// Ends the spans and statements that the element around them has outlasted.
+    fn close_unfinished(&mut self) {
+        while let Some(Frame { node, .. }) = self.frames.last() {
+            let (message, help) = match node.kind {
+                NodeKind::Element(_) => break,
+                NodeKind::Statement(_) => (
+                    "this statement is never closed",
+                    "end it with a line of `:::`, in the same quote or list item",
+                ),
+                _ => (
+                    "this span overlaps emphasis, a link or a table cell",
+                    "put one wholly inside the other",
+                ),
+            };
+            if !self.is_too_deep {
+                self.diagnostics.push(Diagnostic::error(node.span, message).help(help));
+            }
+            self.close();
+        }
+    }
+
+    fn close(&mut self) {
+        let Some(Frame { node, line, from }) = self.frames.pop() else { return };
+        if let Some((line, directive)) = line {
+            return self.close_line(*line, directive, node);
+        }
+        match &node.kind {
+            NodeKind::Checked(id) => {
+                if let DirectiveKind::Checked { typed, .. } =
+                    &mut self.document.directives[id.0].kind
+                {
+                    *typed = self.transcript.typed(from, &node, self.file);
+                }
+            }
+            NodeKind::Statement(statement) => {
+                if let Some(DirectiveId(id)) = statement.claim
+                    && let DirectiveKind::Statement(check) = &mut self.document.directives[id].kind
+                {
+                    check.text = self.transcript.report(from);
+                }
+            }
+            NodeKind::Element(Tag::TableCell) => {
+                if let Some(row) = self.rows.last_mut() {
+                    row.push(self.transcript.typed(from, &node, self.file));
+                }
+            }
+            NodeKind::Element(Tag::Table(_)) => self.give_table_to_statement(node.span),
+            NodeKind::Element(Tag::FootnoteDefinition(_)) => self.footnotes.close(),
+            NodeKind::Element(Tag::Strikethrough) => self.transcript.part(),
+            NodeKind::Element(Tag::List(None)) => return asides::lift(node, self.siblings()),
+            _ => {}
+        }
+        self.siblings().push(node);
+    }
+
+    fn give_table_to_statement(&mut self, span: Span) {
+        let innermost = self.frames.iter().rev().find_map(|frame| match &frame.node.kind {
+            NodeKind::Statement(statement) => Some(statement.claim),
+            _ => None,
+        });
+        if let Some(DirectiveId(id)) = innermost.flatten()
+            && let DirectiveKind::Statement(check) = &mut self.document.directives[id].kind
+        {
+            check.tables.push(TypedTable { span, rows: std::mem::take(&mut self.rows) });
+        }
+    }
+
+    fn directive(&mut self, span: Span, kind: DirectiveKind) -> DirectiveId {
+        if self.is_inside(|tag| matches!(tag, Tag::Image { .. })) {
+            let error =
+                Diagnostic::error(span, "a directive cannot stand in an image's description");
+            self.diagnostics.push(error.help("move it into the text"));
+        }
+        self.document.directives.push(Directive { span, kind });
+        DirectiveId(self.document.directives.len() - 1)
+    }
+
+    fn code_line(&mut self, line: &str, span: Span) {
+        self.transcript.push(line);
+        match self.siblings().last_mut() {
+            Some(Node { kind: NodeKind::Text(code), span: whole, .. }) => {
+                code.push_str(line);
+                *whole = whole.to(span);
+            }
+            _ => self.leaf(span, NodeKind::Text(line.to_string())),
+        }
+    }
+
+    /// Splits a run of text or HTML at the marks in it.
+    fn text(&mut self, text: &str, range: Range<usize>, is_html: bool) {
+        let masked = self.masked.text.as_str();
+        if masked.get(range.clone()) != Some(text) {
+            return self.piece(text, range, is_html);
+        }
+        self.lose_marks_before(range.start);
+        let mut at = range.start;
+        while !self.is_too_deep
+            && let Some(mark) = self.marks.pop_front_if(|mark| mark.end() <= range.end)
+        {
+            self.piece(&masked[at..mark.at], at..mark.at, is_html);
+            at = mark.end();
+            self.mark(mark);
+        }
+        self.piece(&masked[at..range.end], at..range.end, is_html);
+    }
+
+    /// Text or HTML with no mark in it.
+    fn piece(&mut self, text: &str, range: Range<usize>, is_html: bool) {
+        if text.is_empty() || self.is_too_deep {
+            return;
+        }
+        let span = self.span(range.clone());
+        self.report_unquoted(span, is_html);
+        if is_html {
+            self.transcript.push_html(text);
+            return self.leaf(span, NodeKind::Html(text.to_string()));
+        }
+        self.transcript.push_text(text, self.masked.text.get(range.clone()).unwrap_or(text));
+        if text == "[" {
+            self.diagnostics.extend(footnotes::undefined(self.masked, range.start));
+        }
+        self.append_text(text, span);
+    }
+
+    /// Joins texts only while each byte keeps its own place in the file.
+    fn append_text(&mut self, text: &str, span: Span) {
+        match self.siblings().last_mut() {
+            Some(Node { kind: NodeKind::Text(last), span: before, .. })
+                if before.end == span.start
+                    && before.range().len() == last.len()
+                    && span.range().len() == text.len() =>
+            {
+                last.push_str(text);
+                before.end = span.end;
+            }
+            _ => self.leaf(span, NodeKind::Text(text.to_string())),
+        }
+    }
+
+    /// Reports what the first pass took for code, if it turns out to be prose.
+    fn report_unquoted(&mut self, span: Span, is_html: bool) {
+        let first = self.quoted.partition_point(|quoted| quoted.span.start < span.start);
+        let inside = self.quoted[first..].iter().take_while(|quoted| quoted.span.start < span.end);
+        self.diagnostics.extend(inside.filter(|quoted| !(is_html && quoted.in_comment)).map(|quoted| {
+            Diagnostic::error(quoted.span, "it is unclear whether this directive is inside code")
+                .help("in a table, write `\\|` for a bar in code; elsewhere, set code off with blank lines")
+        }));
+    }
+}
+
+fn is_inline(tag: &Tag) -> bool {
+    matches!(
+        tag,
+        Tag::Emphasis | Tag::Strong | Tag::Strikethrough | Tag::Link { .. } | Tag::Image { .. }
+    )
+}

@@ -1,0 +1,26 @@
+//! Runs register code.
+
+mod attributes;
+mod calls;
+mod engine;
+mod evidence;
+mod exceptions;
+mod folds;
+mod history;
+mod modules;
+mod page;
+mod quantifiers;
+mod rare;
+mod run;
+mod snapshot;
+mod stack;
+mod steps;
+
+pub use attributes::{Super, method_kind, set_attribute, set_own_attribute};
+pub use engine::{Engine, Library, Read, Session, Shared};
+pub use evidence::Evidence;
+pub use folds::{beats, no_items};
+pub use history::{Definitions, Grounds};
+pub use page::Page;
+pub use quantifiers::{Domain, Question, Realm};
+pub use snapshot::Snapshot;

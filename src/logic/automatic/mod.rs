@@ -1,0 +1,19 @@
+//! First-order formulas about natural numbers, and the automata that decide them, as data.
+
+mod arithmetic;
+mod automaton;
+mod builder;
+mod formula;
+mod numeration;
+mod sum;
+mod term;
+
+pub use arithmetic::Arithmetic;
+pub use automaton::{ACCEPT, Automaton, MAX_TRACKS, REJECT, State};
+pub use builder::Builder;
+pub use formula::{
+    BitOp, Formula, MAX_BOUND, MAX_COEFFICIENT, Node, Question, Relation, Variable, is_plain_name,
+};
+pub use numeration::{MAX_BASE, Numeration};
+pub use sum::Sum;
+pub use term::Term;

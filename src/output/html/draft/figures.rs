@@ -1,0 +1,147 @@
+//! What a block displays: values, tables, pictures and games.
+
+use super::captions::Frame;
+use super::writer::Writer;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::source::Span;
+use crate::book::Outcome;
+use crate::essay::{DirectiveId, DirectiveKind, Label, Node};
+use crate::figure::{Align, Body, Figure, Picture, Table};
+use crate::output::html::markup::{Escaped, HOLE, put};
+
+/// A heavier picture is passed over for the front page.
+const HEAVIEST_COVER: usize = 120_000;
+
+impl<'a> Writer<'a> {
+    pub fn block(
+        &mut self,
+        node: &'a Node,
+        id: DirectiveId,
+        label: Option<&Label>,
+        show: bool,
+        wide: bool,
+    ) {
+        if show && let DirectiveKind::Block { code, .. } = &self.page.document.directives[id.0].kind
+        {
+            self.listing(&code.text, "quod");
+        }
+        let frame = Frame { label, caption: &node.children, wide, ..Frame::default() };
+        match self.page.outcomes.get(id.0) {
+            Some(Outcome::Figure(figure)) => {
+                let text = figure.caption.as_deref().filter(|_| node.children.is_empty());
+                let (before, table) = (text.unwrap_or_default(), is_table(figure));
+                let frame = Frame { before, table, wide: wide || figure.wide, ..frame };
+                self.frame(&frame, |writer| writer.figure(figure, node.span));
+            }
+            Some(Outcome::Value(shown)) => self.frame(&frame, |writer| {
+                writer.html += "<p class=\"value\">";
+                writer.value(shown, node.span);
+                writer.both("</p>", "\n");
+            }),
+            // The block may have failed. Its label and its caption's claims must still be there.
+            _ if label.is_some() || !node.children.is_empty() => self.frame(&frame, |_| {}),
+            _ => {}
+        }
+    }
+
+    /// Takes the essay's picture from the block that `write` writes.
+    pub fn cover(&mut self, span: Span, write: impl FnOnce(&mut Self)) {
+        if std::mem::replace(&mut self.has_cover, true) {
+            self.report(Diagnostic::error(
+                span,
+                "an earlier block is already this essay's `.cover`",
+            ));
+        }
+        let earlier = self.draft.picture.take();
+        write(self);
+        if self.draft.picture.is_none() {
+            self.draft.picture = earlier;
+            let room = HEAVIEST_COVER / 1000;
+            let help = format!("a cover is a plot, a drawing or a game of at most {room} KB");
+            self.report(
+                Diagnostic::warning(span, "this `.cover` has no picture to use").help(help),
+            );
+        }
+    }
+
+    fn figure(&mut self, figure: &Figure, span: Span) {
+        match &figure.body {
+            Body::Table(table) => self.table(table, span),
+            Body::Picture(picture) => self.picture(picture),
+            Body::Panels { panels, columns } => {
+                self.html += "<div class=\"panels\"";
+                if let Some(columns) = columns {
+                    put!(self.html, " style=\"--columns:{columns}\"");
+                }
+                self.html += ">";
+                for panel in panels {
+                    self.html += "<figure>";
+                    self.figure(panel, span);
+                    if let Some(caption) = &panel.caption {
+                        self.html += "<figcaption>";
+                        self.text(caption);
+                        self.both("</figcaption>", "\n");
+                    }
+                    self.html += "</figure>";
+                }
+                self.html += "</div>";
+            }
+            Body::Play(play) => {
+                let (script, settings) = (Escaped(play.script), Escaped(&play.settings));
+                let root = self.root;
+                put!(
+                    self.html,
+                    "<div class=\"play\" data-play=\"{script}\" data-settings=\"{settings}\" \
+                     data-root=\"{root}\">"
+                );
+                self.picture(&play.opening);
+                self.html += "</div>";
+                self.draft.playable = true;
+                self.draft.assets.extend(play.assets.iter().cloned());
+            }
+        }
+    }
+
+    fn picture(&mut self, picture: &Picture) {
+        let svg = picture.svg.replace(HOLE, "");
+        self.html += &svg;
+        if self.draft.picture.is_none() && svg.len() <= HEAVIEST_COVER {
+            self.draft.picture = Some(svg);
+        }
+    }
+
+    fn table(&mut self, table: &Table, span: Span) {
+        let class = |column: usize| match table.aligns.get(column) {
+            None | Some(Align::Left) => "",
+            Some(Align::Centre) => " class=\"centre\"",
+            Some(Align::Right) => " class=\"right\"",
+        };
+        self.html += "<div class=\"scroll\"><table>\n";
+        if !table.headings.is_empty() {
+            self.html += "<thead><tr>";
+            for (column, heading) in table.headings.iter().enumerate() {
+                let name = if heading.is_empty() { "td" } else { "th" };
+                put!(self.html, "<{name}{}>{}</{name}>", class(column), Escaped(heading));
+            }
+            self.html += "</tr></thead>\n";
+        }
+        self.html += "<tbody>\n";
+        for row in &table.rows {
+            self.html += "<tr>";
+            for (column, cell) in row.iter().enumerate() {
+                let cell = self.value_html(cell, span);
+                put!(self.html, "<td{}>{cell}</td>", class(column));
+            }
+            self.html += "</tr>\n";
+        }
+        self.html += "</tbody></table></div>";
+    }
+}
+
+fn is_table(figure: &Figure) -> bool {
+    match &figure.body {
+        Body::Table(_) => true,
+        Body::Panels { panels, .. } => panels.iter().all(is_table),
+        Body::Picture(_) | Body::Play(_) => false,
+    }
+}

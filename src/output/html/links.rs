@@ -1,0 +1,174 @@
+//! Links and images: what they lead to, and whether it is there.
+
+use percent_encoding::percent_decode_str;
+
+use super::markup::fragment;
+use super::references::Resolver;
+use super::routes::{relative, stem};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::source::Span;
+
+enum Found {
+    Page(usize),
+    /// A path in the site.
+    File(String),
+    /// A path in the book, under `content/`.
+    Content(String),
+}
+
+impl Resolver<'_> {
+    /// The URL that the page must carry for what the author wrote.
+    pub fn url(&mut self, written: &str, span: Span, image: bool) -> String {
+        if is_external(written) {
+            return written.replace(' ', "%20").replace('\'', "%27");
+        }
+        let (rest, anchor) = written.split_once('#').unwrap_or((written, ""));
+        let (path, query) = rest.split_at(rest.find('?').unwrap_or(rest.len()));
+        let [path, anchor] =
+            [path, anchor].map(|part| percent_decode_str(part).decode_utf8_lossy());
+        let routes = self.index.routes;
+        let here = &routes.folders[self.page];
+        let found = if path.is_empty() { Some(Found::Page(self.page)) } else { self.find(&path) };
+        let url = match found {
+            Some(Found::Page(page)) if !image => {
+                self.check_anchor(page, &anchor, span);
+                routes.between(self.page, page)
+            }
+            Some(Found::File(file)) => relative(here, &file),
+            Some(Found::Content(source)) => relative(here, &self.publish(source, span)),
+            _ => {
+                self.missing(&path, span, image);
+                return written.to_owned();
+            }
+        };
+        let anchor =
+            if written.contains('#') { keep_or_encode(written, &anchor) } else { "".into() };
+        let url = format!("{url}{}{anchor}", query.replace('\'', "%27"));
+        if url.is_empty() { "./".into() } else { url }
+    }
+
+    /// Tries a path as a file beside the source, as an address, then as a page with no `.md`.
+    fn find(&self, path: &str) -> Option<Found> {
+        let source = &self.index.book.pages[self.page].source.path;
+        let beside = source.rsplit_once('/').map_or("", |(folder, _)| folder);
+        let (in_book, in_site) = match path.starts_with('/') {
+            true => ("content", ""),
+            false => (beside, self.index.routes.folders[self.page].as_str()),
+        };
+        let in_book = join(in_book, path);
+        let as_source = in_book.as_deref().and_then(|path| self.in_book(path));
+        as_source
+            .or_else(|| self.in_site(&join(in_site, path)?))
+            .or_else(|| self.in_site(in_book.as_deref()?.strip_prefix("content/")?))
+    }
+
+    fn in_book(&self, path: &str) -> Option<Found> {
+        if let Some(&page) = self.index.routes.by_source.get(path) {
+            return Some(Found::Page(page));
+        }
+        // Markdown that is not a page is a draft, which must not be published.
+        self.index.book.files.get(path).filter(|_| stem(path) == path)?;
+        match path.strip_prefix("static/") {
+            Some(file) => Some(Found::File(file.to_owned())),
+            None => path.starts_with("content/").then(|| Found::Content(path.to_owned())),
+        }
+    }
+
+    fn in_site(&self, path: &str) -> Option<Found> {
+        let routes = self.index.routes;
+        if routes.has_file(path) || self.index.assets.contains(path) {
+            return Some(Found::File(path.to_owned()));
+        }
+        let name = path.strip_suffix("index.html").or(path.strip_suffix(".html")).unwrap_or(path);
+        let name = name.trim_end_matches('/');
+        let folder = if name.is_empty() { String::new() } else { format!("{name}/") };
+        match routes.by_folder.get(&folder) {
+            Some(&page) => Some(Found::Page(page)),
+            None if routes.is_generated(&folder) => Some(Found::File(folder)),
+            None if routes.has_file(&format!("{folder}index.html")) => Some(Found::File(folder)),
+            None => self.in_book(&format!("content/{path}")),
+        }
+    }
+
+    /// Has a file from `content/` copied, and gives its path in the site.
+    fn publish(&mut self, source: String, span: Span) -> String {
+        let routes = self.index.routes;
+        let path = source["content/".len()..].to_owned();
+        let is_page =
+            |folder: &str| routes.by_folder.contains_key(folder) || routes.is_generated(folder);
+        if routes.has_file(&path)
+            || is_page(&format!("{path}/"))
+            || path.strip_suffix("index.html").is_some_and(is_page)
+        {
+            let message =
+                format!("`{source}` cannot be published: the site already has a `{path}`");
+            self.diagnostics.push(Diagnostic::error(span, message).help("rename the file"));
+        } else {
+            self.files.push((path.clone(), source));
+        }
+        path
+    }
+
+    fn check_anchor(&mut self, page: usize, anchor: &str, span: Span) {
+        let anchors = &self.index.drafts[page].anchors;
+        let cited =
+            anchor.strip_prefix("ref-").is_some_and(|key| self.index.library.get(key).is_some());
+        if anchors.contains(anchor) || cited || ["", "top"].contains(&anchor) {
+            return;
+        }
+        let place = match page == self.page {
+            true => "this page".to_owned(),
+            false => format!("`{}`", self.index.book.pages[page].source.path),
+        };
+        let error =
+            Diagnostic::error(span, format!("broken link: {place} has no anchor `#{anchor}`"));
+        self.diagnostics.push(error.suggest(anchor, anchors.iter().map(String::as_str)));
+    }
+
+    fn missing(&mut self, path: &str, span: Span, image: bool) {
+        let book = self.index.book;
+        if book.settings.lone_file {
+            return;
+        }
+        let message = match image {
+            true => format!("missing image: there is no file `{path}`"),
+            false => format!("broken link: there is no page or file `{path}`"),
+        };
+        let source = &book.pages[self.page].source.path;
+        let beside = &source[..source.rfind('/').map_or(0, |slash| slash + 1)];
+        let known = book.pages.iter().map(|page| &page.source.path).chain(book.files);
+        let error = Diagnostic::error(span, message)
+            .help("a path starts from this file's folder, or with `/` from the site's root; drafts are left out")
+            .suggest(path, known.filter_map(|known| known.strip_prefix(beside)));
+        self.diagnostics.push(error);
+    }
+}
+
+/// An anchor into a file, such as `#page=3`, may have a syntax of its own.
+fn keep_or_encode(written: &str, anchor: &str) -> String {
+    match written.find('#') {
+        Some(at) if anchor.contains('=') => written[at..].replace('\'', "%27"),
+        _ => fragment(anchor),
+    }
+}
+
+fn is_external(url: &str) -> bool {
+    let is_scheme = |name: &str| {
+        name.starts_with(|c: char| c.is_ascii_alphabetic())
+            && name.chars().all(|c| c.is_ascii_alphanumeric() || "+-.".contains(c))
+    };
+    url.starts_with("//") || url.split_once(':').is_some_and(|(scheme, _)| is_scheme(scheme))
+}
+
+/// `None` if the path climbs out of the top.
+fn join(folder: &str, path: &str) -> Option<String> {
+    let mut parts = Vec::new();
+    for part in folder.split('/').chain(path.split('/')) {
+        match part {
+            "" | "." => {}
+            ".." => _ = parts.pop()?,
+            _ => parts.push(part),
+        }
+    }
+    Some(parts.join("/"))
+}

@@ -1,0 +1,114 @@
+//! Checked pages to the files of a site. Nothing here reads a disk or calls a solver.
+//!
+//! There are three passes, each parallel over the pages. The first writes each page as a draft,
+//! with holes for whatever depends on other pages. The second answers the holes from an index of
+//! the whole book, which also finds every broken link. The third runs the templates. A page whose
+//! draft and answers are unchanged skips the first and the third.
+
+mod assemble;
+mod bibliography;
+mod draft;
+mod evidence;
+mod feeds;
+mod highlight;
+mod ledger;
+mod links;
+mod markup;
+mod memo;
+mod page;
+mod references;
+mod routes;
+mod search;
+#[cfg(test)]
+mod tests;
+mod tex;
+mod theme;
+mod uses;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+pub use memo::Memo;
+
+use crate::base::diagnostic::Diagnostic;
+use crate::base::limits::Limits;
+use crate::base::source::{Excerpt, SourceFile, Sources, Span};
+use crate::book::CheckedPage;
+
+#[derive(Clone, Debug)]
+pub struct Settings {
+    pub title: String,
+    pub description: Option<String>,
+    pub authors: Vec<String>,
+    pub language: String,
+    pub base_url: Option<String>,
+    /// TeX definitions for every page.
+    pub macros: Option<Excerpt>,
+    /// False if the kernel was skipped.
+    pub certified: bool,
+    pub limits: Limits,
+    /// Free data for the author's own templates.
+    pub extra: serde_json::Map<String, serde_json::Value>,
+    /// The start of `book.toml`, for errors with no better place.
+    pub config: Span,
+    /// The one page belongs to no book, so what its links lead to cannot be known.
+    pub lone_file: bool,
+}
+
+/// Paths start from the book's root, as `content/a.md` does.
+pub struct Book<'a> {
+    pub settings: &'a Settings,
+    /// Sorted by path, without drafts.
+    pub pages: &'a [CheckedPage],
+    /// The book's replacements for built-in templates, and its additions.
+    pub templates: &'a [Arc<SourceFile>],
+    pub bibliographies: &'a [Arc<SourceFile>],
+    /// Every other file under `content/` and `static/`.
+    pub files: &'a BTreeSet<String>,
+    pub sources: &'a Sources,
+}
+
+#[derive(Debug, Default)]
+pub struct Rendered {
+    /// By path in the site. A file that is as it was in the last rendering keeps its `Arc`.
+    pub files: BTreeMap<String, Arc<Vec<u8>>>,
+    /// In order of file and place.
+    pub diagnostics: Vec<Diagnostic>,
+    /// The book's files that are to be copied, from the path in the site to the path in the book.
+    pub used_files: BTreeMap<String, String>,
+}
+
+pub fn render(book: &Book, memo: &mut Memo) -> Rendered {
+    let mut site = Rendered { files: theme::files().clone(), ..Rendered::default() };
+    if let Some(macros) = &book.settings.macros {
+        site.diagnostics.extend(tex::Macros::default().load(macros, &book.settings.limits));
+    }
+    let routes = routes::Routes::new(book, &mut site.diagnostics);
+    let mut pages = memo.refresh(book, &routes, &mut site);
+    let files = match theme::Theme::new(book) {
+        Ok(theme) => assemble::assemble(book, &routes, &theme, &mut pages, &mut memo.essays),
+        Err(error) => vec![Err(error)],
+    };
+    for file in files {
+        match file {
+            Ok((path, bytes)) => {
+                let same = memo.files.remove(&path).filter(|old| *old == bytes);
+                site.files.insert(path, same.unwrap_or(bytes));
+            }
+            Err(error) => site.diagnostics.push(*error),
+        }
+    }
+    memo.pages = pages.into_iter().map(|page| (page.checked.source.path.clone(), page)).collect();
+    site.files.retain(|path, _| !routes.statics.contains_key(path));
+    site.used_files.extend(routes.statics);
+    memo.files = site.files.clone();
+
+    // A heading is written twice and a template runs many times, but a fault is told once.
+    let mut told = FxHashSet::default();
+    site.diagnostics.retain(|fault| told.insert((fault.span, fault.message.clone())));
+    let place = |span: Span| (book.sources.get(span.file).path.clone(), span.start);
+    site.diagnostics.sort_by_cached_key(|fault| place(fault.span));
+    site
+}

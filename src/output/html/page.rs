@@ -1,0 +1,184 @@
+//! A draft with its holes filled, and the variables that templates see.
+
+use serde::Serialize;
+
+use super::draft::{Body, Draft, Phrase};
+use super::evidence::{VERDICTS, wording};
+use super::markup::{Escaped, encode, fill, fragment, put, shorten, squeeze};
+use super::routes::stem;
+use super::{Settings, ledger, search};
+use crate::book::CheckedPage;
+
+/// An essay with fewer sections has no contents, unless it asks.
+const SECTIONS_FOR_CONTENTS: usize = 3;
+
+/// All that a page takes from the rest of the book, its neighbours aside.
+#[derive(Default, PartialEq)]
+pub struct Answers {
+    pub holes: Vec<Phrase>,
+    pub references: String,
+}
+
+impl Answers {
+    pub fn html(&self, draft: &str) -> String {
+        fill(draft, |hole| Some(&self.holes.get(hole)?.html))
+    }
+
+    pub fn text(&self, draft: &str) -> String {
+        squeeze(&fill(draft, |hole| Some(&self.holes.get(hole)?.text)))
+    }
+}
+
+/// A page as other pages show it. Each field is a promise to templates: see `docs/themes.md`.
+#[derive(Clone, Default, PartialEq, Serialize)]
+pub struct Card {
+    pub url: String,
+    pub title: String,
+    pub title_text: String,
+    pub description: String,
+    pub description_text: String,
+    pub authors: Vec<String>,
+    pub date: Option<String>,
+    pub picture: Option<String>,
+    pub playable: bool,
+    pub verdicts: Vec<Tally>,
+    pub extra: serde_json::Map<String, serde_json::Value>,
+}
+
+#[derive(Clone, PartialEq, Serialize)]
+pub struct Tally {
+    pub name: &'static str,
+    pub count: usize,
+    /// Whether these are refutations, and the author expected them all.
+    pub on_purpose: bool,
+}
+
+/// A page as its own template sees it.
+#[derive(Default, Serialize)]
+pub struct Variables<'a> {
+    #[serde(flatten)]
+    pub card: Card,
+    pub content: String,
+    pub contents: String,
+    pub references: &'a str,
+    pub evidence: &'a str,
+    pub previous: Option<Link>,
+    pub next: Option<Link>,
+}
+
+#[derive(Clone, PartialEq, Serialize)]
+pub struct Link {
+    url: String,
+    title: String,
+}
+
+impl Card {
+    /// For a page that has no source.
+    pub fn generated(folder: &str, title: &str) -> Self {
+        let (html, title_text) = (Escaped(title).to_string(), title.to_owned());
+        Self { url: encode(folder), title: html, title_text, ..Self::default() }
+    }
+
+    pub fn link(&self) -> Link {
+        Link { url: self.url.clone(), title: self.title.clone() }
+    }
+}
+
+/// A page's share of the pages that list the whole book.
+pub struct Digest {
+    pub card: Card,
+    /// The ledger's lines, in the order of [`VERDICTS`].
+    pub ledger: [String; VERDICTS.len()],
+    pub search: String,
+}
+
+/// One page, with everything known about it.
+pub struct Filled<'a> {
+    pub page: &'a CheckedPage,
+    pub folder: &'a str,
+    pub draft: &'a Draft,
+    pub answers: &'a Answers,
+}
+
+impl<'a> Filled<'a> {
+    pub fn digest(&self, settings: &Settings) -> Digest {
+        let card = self.card(settings);
+        Digest { ledger: ledger::lines(self, &card), search: search::entry(self, &card), card }
+    }
+
+    fn card(&self, settings: &Settings) -> Card {
+        let (Self { draft, answers, .. }, front) = (self, &self.page.document.front);
+        let name = stem(self.folder.trim_end_matches('/').rsplit('/').next().unwrap_or_default());
+        let fallback = if self.folder.is_empty() { &settings.title } else { name };
+        let mut card = Card::generated(self.folder, fallback);
+        if !draft.listed_title.text.is_empty() {
+            card.title = answers.html(&draft.listed_title.html);
+            card.title_text = answers.text(&draft.listed_title.text);
+        }
+        let mut description_text = answers.text(&draft.listed_description.text);
+        if description_text.is_empty() {
+            description_text = shorten(&answers.text(&draft.text[draft.opening.clone()]), 200);
+        }
+        let tally = |verdict| {
+            let mut claims = draft.claims.iter().filter(|claim| claim.verdict == verdict);
+            let (count, on_purpose) =
+                (claims.clone().count(), claims.all(|claim| claim.on_purpose));
+            (count > 0).then_some(Tally { name: wording(verdict).name, count, on_purpose })
+        };
+        Card {
+            description: answers.html(&draft.listed_description.html),
+            description_text,
+            authors: if front.authors.is_empty() { &settings.authors } else { &front.authors }
+                .clone(),
+            date: front.date.clone(),
+            picture: draft.picture.clone(),
+            playable: draft.playable,
+            verdicts: VERDICTS.into_iter().filter_map(tally).collect(),
+            extra: front.extra.clone(),
+            ..card
+        }
+    }
+
+    pub fn variables(&self, card: &Card, body: &'a Body) -> Variables<'a> {
+        let Self { draft, answers, .. } = *self;
+        let mut card = Card { description: answers.html(&draft.description), ..card.clone() };
+        if !draft.title.is_empty() {
+            card.title = answers.html(&draft.title);
+        }
+        Variables {
+            card,
+            content: answers.html(&body.html),
+            contents: self.contents(),
+            references: &answers.references,
+            evidence: &body.evidence,
+            ..Variables::default()
+        }
+    }
+
+    /// The two highest levels of heading, as nested lists.
+    fn contents(&self) -> String {
+        let headings = &self.draft.headings;
+        let wanted =
+            self.page.document.front.toc.unwrap_or(headings.len() >= SECTIONS_FOR_CONTENTS);
+        let Some(top) = headings.iter().map(|heading| heading.level).min().filter(|_| wanted)
+        else {
+            return String::new();
+        };
+        let shown: Vec<_> = headings.iter().filter(|heading| heading.level <= top + 1).collect();
+        let mut html = String::from("<ol>");
+        for section in shown.chunk_by(|_, next| next.level > top) {
+            for (place, heading) in section.iter().enumerate() {
+                let (link, title) =
+                    (fragment(&heading.anchor), self.answers.html(&heading.title.html));
+                let (before, after) = match place {
+                    0 => ("", ""),
+                    1 => ("<ol>", "</li>"),
+                    _ => ("", "</li>"),
+                };
+                put!(html, "{before}<li><a href=\"{link}\">{title}</a>{after}");
+            }
+            html += if section.len() > 1 { "</ol></li>" } else { "</li>" };
+        }
+        html + "</ol>"
+    }
+}

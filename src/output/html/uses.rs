@@ -1,0 +1,176 @@
+//! What each statement leans on, directly or not.
+
+use super::draft::{Grounds, Phrase, Premises};
+use super::evidence::wording;
+use super::markup::{put, series};
+use super::references::Index;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::source::Span;
+use crate::book::Verdict;
+
+/// A statement names this many of its weakest supports, and says if there are more.
+const NAMED: usize = 6;
+
+/// The verdicts that weaken whatever leans on them, worst first.
+const WEAK: [(Verdict, &str); 4] = [
+    (Verdict::Refuted, "refuted"),
+    (Verdict::Unknown, "of unknown truth"),
+    (Verdict::Unchecked, "unchecked"),
+    (Verdict::Tested, "only tested"),
+];
+
+/// All the book's statements, page after page.
+pub struct Graph<'a> {
+    nodes: Vec<Node<'a>>,
+    /// Where each page's statements start.
+    starts: Vec<usize>,
+}
+
+struct Node<'a> {
+    page: usize,
+    statement: &'a Premises,
+    uses: Vec<(usize, Span)>,
+    /// Places in [`WEAK`] and in the graph, in order.
+    weak: Vec<(usize, usize)>,
+}
+
+impl<'a> Graph<'a> {
+    pub fn new(index: &Index<'a>, errors: &mut Vec<Diagnostic>) -> Self {
+        let mut graph = Self { nodes: Vec::new(), starts: Vec::new() };
+        for (page, draft) in index.drafts.iter().enumerate() {
+            graph.starts.push(graph.nodes.len());
+            let node = |statement| Node { page, statement, uses: Vec::new(), weak: Vec::new() };
+            graph.nodes.extend(draft.statements.iter().map(node));
+        }
+        for node in &mut graph.nodes {
+            for label in &node.statement.uses {
+                let Some((page, target)) = index.labels.get(label.name.as_str()) else {
+                    errors.push(index.unknown_label(label, "statement labelled"));
+                    continue;
+                };
+                match target.statement.map(|place| graph.starts[*page] + place) {
+                    Some(used) if node.uses.iter().any(|(known, _)| *known == used) => {}
+                    Some(used) => node.uses.push((used, label.span)),
+                    None => {
+                        let (label, name, span) = (&label.name, &target.name, label.span);
+                        let message = format!("`uses` names statements, but `{label}` is {name}");
+                        errors.push(Diagnostic::error(span, message));
+                    }
+                }
+            }
+        }
+        graph.spread(errors);
+        graph
+    }
+
+    /// A depth-first search with its own stack, since a chain of lemmas may be of any length.
+    fn spread(&mut self, errors: &mut Vec<Diagnostic>) {
+        let mut seen = vec![false; self.nodes.len()];
+        let mut open = seen.clone();
+        for start in 0..self.nodes.len() {
+            let mut path = Vec::from_iter((!seen[start]).then_some((start, 0)));
+            while let Some((node, edge)) = path.pop() {
+                (seen[node], open[node]) = (true, true);
+                let Some(&(used, span)) = self.nodes[node].uses.get(edge) else {
+                    open[node] = false;
+                    self.gather(node);
+                    continue;
+                };
+                path.push((node, edge + 1));
+                if open[used] {
+                    errors.push(self.cycle(&path, used, span));
+                } else if !seen[used] {
+                    path.push((used, 0));
+                }
+            }
+        }
+    }
+
+    fn gather(&mut self, node: usize) {
+        let mut weak = Vec::new();
+        for &(used, _) in &self.nodes[node].uses {
+            let verdict = self.nodes[used].statement.verdict;
+            let rank = WEAK.iter().position(|(weak, _)| Some(*weak) == verdict);
+            weak.extend(rank.map(|rank| (rank, used)));
+            weak.extend(&self.nodes[used].weak);
+        }
+        weak.sort_unstable();
+        weak.dedup();
+        weak.truncate(NAMED + 1);
+        self.nodes[node].weak = weak;
+    }
+
+    fn cycle(&self, path: &[(usize, usize)], start: usize, span: Span) -> Diagnostic {
+        let circle = path.iter().map(|(node, _)| *node).skip_while(|node| *node != start);
+        let name = |node: usize| format!("`{}`", self.nodes[node].statement.anchor);
+        let mut names: Vec<_> = circle.take(NAMED + 1).map(name).collect();
+        if let Some(more) = names.get_mut(NAMED) {
+            *more = "…".into();
+        }
+        let message = format!("a cycle of `uses`: {} uses {}", names.join(" uses "), name(start));
+        Diagnostic::error(span, message).help("a statement cannot lean on itself, even indirectly")
+    }
+
+    /// The HTML says all that a statement leans on; the text says only what is weak or unchecked.
+    pub fn describe(&self, index: &Index, page: usize, statement: usize) -> Phrase {
+        let node = &self.nodes[self.starts[page] + statement];
+        let mut phrase = Phrase::default();
+        if node.uses.is_empty() && node.statement.grounds.is_none() {
+            return phrase;
+        }
+        let mention = |used: usize| {
+            let Node { page: other, statement, .. } = &self.nodes[used];
+            index.mention(page, *other, &statement.anchor, &statement.name, true)
+        };
+        let is_weak = |used: usize| node.weak.iter().take(NAMED).any(|(_, weak)| *weak == used);
+        let sound = node.uses.iter().filter(|(used, _)| !is_weak(*used));
+        let sound: Vec<_> =
+            sound.map(|(used, _)| (mention(*used), self.nodes[*used].statement.verdict)).collect();
+        let mut html = String::new();
+        if let Some(grounds) = node.statement.grounds {
+            html = argument(grounds, &sound, |name| &name.html);
+            phrase.text = argument(grounds, &sound, |name| &name.text);
+        } else if !sound.is_empty() {
+            let names: Vec<_> = sound.into_iter().map(|(name, _)| name.html).collect();
+            put!(html, "Uses {}. ", series(&names));
+        }
+        for &(rank, weak) in node.weak.iter().take(NAMED) {
+            let direct = node.uses.iter().any(|(used, _)| *used == weak);
+            let (how, state) = (if direct { "" } else { " indirectly" }, WEAK[rank].1);
+            let name = mention(weak);
+            put!(html, "Leans{how} on {}, which is <strong>{state}</strong>. ", name.html);
+            put!(phrase.text, "Leans{how} on {}, which is {state}. ", name.text);
+        }
+        if node.weak.len() > NAMED {
+            html += "It leans on other unproved statements too.";
+        }
+        let class = match node.weak.first() {
+            Some((0, _)) => " on-false",
+            Some(_) => " on-weak",
+            None => "",
+        };
+        phrase.html = format!("<p class=\"uses{class}\">{}</p>\n", html.trim_end());
+        phrase
+    }
+}
+
+/// Says how a statement with no `check` is supported, and how far each support was checked.
+fn argument(
+    grounds: Grounds,
+    supports: &[(Phrase, Option<Verdict>)],
+    form: fn(&Phrase) -> &String,
+) -> String {
+    let runs = supports.chunk_by(|a, b| a.1 == b.1).map(|run| {
+        let names: Vec<_> = run.iter().map(|(name, _)| form(name).clone()).collect();
+        let each = if run.len() > 1 { "each " } else { "" };
+        let state = run[0].1.map(|verdict| format!(" ({each}{})", wording(verdict).name));
+        series(&names) + &state.unwrap_or_default()
+    });
+    let from = runs.collect::<Vec<_>>().join(" and ");
+    match (grounds, from.is_empty()) {
+        (Grounds::Proof, true) => "Argued in prose. ".to_owned(),
+        (Grounds::Proof, false) => format!("Argued in prose from {from}. "),
+        (Grounds::Premises, true) => String::new(),
+        (Grounds::Premises, false) => format!("Drawn, by an unchecked step, from {from}. "),
+    }
+}

@@ -1,0 +1,3 @@
+//! Prints a checked book.
+
+pub mod html;
