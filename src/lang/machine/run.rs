@@ -96,9 +96,8 @@ impl Engine {
                                 (0..left_out).for_each(|at| {
                                     fill(operands.len() + at, &callee.defaults[unused + at])
                                 });
-                                let caller =
-                                    Caller { frame, next, to: $to, wants_detail, mark, callee };
-                                stack.with_callers(|callers| callers.push(caller));
+                                let to = $to;
+                                stack.suspend(|| Caller { frame, next, to, wants_detail, mark, callee });
                                 frame = inner;
                                 wants_detail &= $is_outcome;
                                 first = frame.function().unit.code.ops.as_ptr();
@@ -126,9 +125,10 @@ impl Engine {
                             break unassigned(&frame.function().unit.code.locals[name as usize]);
                         }
                     }
-                    Op::LoadGlobal { to, global } => {
-                        frame.set(to, attempt!(self.global(frame, global)))
-                    }
+                    Op::LoadGlobal { to, global } => match frame.function().unit.globals[global as usize].get() {
+                        Some(value) => frame.set(to, value),
+                        None => break self.missing_global(frame, global),
+                    },
                     Op::Load { to, home } => {
                         let variable = variable_at(frame, home);
                         frame.set(
@@ -328,7 +328,9 @@ impl Engine {
                         );
                     }
                     Op::CallGlobal { is_outcome, count, to, global, arguments } => {
-                        let callee = attempt!(self.global(frame, global));
+                        let Some(callee) = frame.function().unit.globals[global as usize].get() else {
+                            break self.missing_global(frame, global);
+                        };
                         let operands = frame.operands(arguments, count);
                         if let (Meaning::Len, &[only]) = (callee.meaning(), operands)
                             && let Some(length) = plain_length(frame.get(only))
@@ -494,11 +496,10 @@ impl Engine {
         }
     }
 
-    #[inline(always)]
-    fn global(&self, frame: Frame, global: u32) -> Result<Value> {
+    #[cold]
+    fn missing_global(&self, frame: Frame, global: u32) -> Fault {
         let unit = &frame.function().unit;
-        let variable = &unit.globals[global as usize];
-        variable.get().ok_or_else(|| self.missing(&unit.namespace, variable, &unit.code.locals))
+        self.missing(&unit.namespace, &unit.globals[global as usize], &unit.code.locals)
     }
 
     #[inline(never)]

@@ -115,7 +115,7 @@ impl Frame {
             // SAFETY: the copies fit, are never dropped, and do not outlast the originals.
             _ => unsafe {
                 operands.iter().enumerate().for_each(|(at, operand)| {
-                    near.add(at).write(std::ptr::read(self.get(*operand)))
+                    self.get(*operand).copied().write_to(near.add(at))
                 });
                 std::slice::from_raw_parts(near, operands.len())
             },
@@ -197,6 +197,17 @@ impl Stack {
             chunks.insert(next, Box::into_raw(vec![Value::Unset; length].into_boxed_slice()));
         }
         whole(chunks[next])
+    }
+
+    /// Makes room first, so that the record is written straight into its place.
+    #[inline(always)]
+    pub fn suspend(&self, caller: impl FnOnce() -> Caller) {
+        self.with_callers(|callers| {
+            callers.reserve(1);
+            callers.spare_capacity_mut()[0].write(caller());
+            // SAFETY: the next place has just been written.
+            unsafe { callers.set_len(callers.len() + 1) };
+        });
     }
 
     /// `work` must not run the author's code.

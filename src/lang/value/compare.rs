@@ -44,12 +44,13 @@ impl Value {
         match (self, other) {
             (Self::Int(a), Self::Int(b)) => Ok(a == b),
             (Self::Str(a), Self::Str(b)) if a.as_word().is_some() => Ok(a == b),
+            (Self::Tuple(a), Self::Tuple(b)) if let (Some(a), Some(b)) = (a.as_point(), b.as_point()) => Ok(a == b),
             _ => self.boxed_equals(other),
         }
     }
 
     /// As containers compare their items: an object is the same as itself, whatever its class says.
-    #[inline]
+    #[inline(always)]
     pub fn is_or_equals(&self, other: &Self) -> Result<bool> {
         match (self, other) {
             (Self::Instance(a), Self::Instance(b)) if a.is(b) => Ok(true),

@@ -11,7 +11,7 @@ use crate::lang::syntax::BinaryOp;
 pub type Dict = Mutable<Entries>;
 
 /// Up to this many slots are simply searched in turn, so that a small table is one allocation.
-const MOST_UNINDEXED: usize = 12;
+const MOST_UNINDEXED: usize = 16;
 
 #[derive(Clone)]
 struct Entry {
@@ -108,7 +108,7 @@ impl Entries {
     }
 
     /// The key must be new.
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, entry: Entry) -> Result<()> {
         if self.slots.len() == self.slots.capacity() {
             meter::allocate(self.slots.len(), size_of::<Entry>())?;
@@ -259,7 +259,7 @@ impl Entries {
 
 // Comparing keys may run the author's code, so each of these looks before it starts to write.
 impl Dict {
-    #[inline]
+    #[inline(always)]
     pub fn insert(&self, key: Value, value: Value) -> Result<()> {
         let hash = key.hash()?;
         let place = self.read().find(hash, &key)?;

@@ -2,11 +2,14 @@
 #![allow(unsafe_code)]
 
 use std::cell::Cell;
-use std::mem::ManuallyDrop;
+use std::mem::{ManuallyDrop, MaybeUninit};
 use std::ptr::NonNull;
 
 use super::Value;
 use crate::base::meter;
+
+/// Half of a value, which may be padding or a pointer.
+type Word = MaybeUninit<u64>;
 
 #[repr(C)]
 struct Counted<T> {
@@ -19,9 +22,11 @@ struct Counted<T> {
 pub struct Handle<T: 'static>(NonNull<Counted<T>>);
 
 impl<T> Handle<T> {
-    #[inline]
+    #[inline(always)]
     pub fn new(value: T) -> Self {
-        Self(Box::leak(Box::new(Counted { holders: Cell::new(1), value })).into())
+        // Allocating first lets the value be built in its place.
+        let counted = Box::write(Box::new_uninit(), Counted { holders: Cell::new(1), value });
+        Self(Box::leak(counted).into())
     }
 
     #[inline(always)]
@@ -124,7 +129,37 @@ impl Value {
     /// Replaces it, as `=` would, with the quick drop.
     #[inline(always)]
     pub fn put(&mut self, value: Self) {
-        std::mem::replace(self, value).discard();
+        // SAFETY: the old value is read out once, and its place is filled at once.
+        let old = unsafe {
+            let old = std::ptr::read(self);
+            value.write_to(self);
+            old
+        };
+        old.discard();
+    }
+
+    /// As `ptr::write`, a word at a time. Values are mostly built as two words, and a processor
+    /// stalls on one wide load of two narrow stores, which is how the compiler would copy them.
+    ///
+    /// # Safety
+    /// As `ptr::write`.
+    #[inline(always)]
+    pub unsafe fn write_to(self, place: *mut Self) {
+        unsafe {
+            let [tag, payload] = std::mem::transmute::<Self, [Word; 2]>(self);
+            place.cast::<Word>().write_volatile(tag);
+            place.cast::<Word>().add(1).write_volatile(payload);
+        }
+    }
+
+    /// As `ptr::read`, a word at a time.
+    ///
+    /// # Safety
+    /// As `ptr::read`.
+    #[inline(always)]
+    pub unsafe fn copied(&self) -> Self {
+        let words = std::ptr::from_ref(self).cast::<Word>();
+        unsafe { std::mem::transmute([words.read_volatile(), words.add(1).read_volatile()]) }
     }
 }
 
@@ -135,6 +170,6 @@ impl Clone for Value {
             holders.update(|count| count + 1);
         }
         // SAFETY: the count now includes the copy.
-        unsafe { std::ptr::read(self) }
+        unsafe { self.copied() }
     }
 }

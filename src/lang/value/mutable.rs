@@ -29,7 +29,7 @@ pub struct Mutable<T: Contents> {
 }
 
 impl<T: Contents> Mutable<T> {
-    #[inline]
+    #[inline(always)]
     pub fn new(contents: T) -> Handle<Self> {
         Handle::new(Self::of(contents))
     }

@@ -49,7 +49,7 @@ impl Tuple {
             for at in 0..length {
                 let value = item(at);
                 is_flat &= value.is_flat();
-                first_item(header).add(at).write(value);
+                value.write_to(first_item(header).add(at));
             }
             header.write(Header { holders: Cell::new(1), length: count, is_flat, class: None });
             Self(header)
@@ -97,6 +97,15 @@ impl Tuple {
     #[inline(always)]
     pub fn is_flat(&self) -> bool {
         self.header().is_flat && self.class().is_none()
+    }
+
+    /// The commonest key of all: a point of a grid.
+    #[inline(always)]
+    pub fn as_point(&self) -> Option<(i64, i64)> {
+        match (&self[..], self.class()) {
+            (&[Value::Int(x), Value::Int(y)], None) => Some((x, y)),
+            _ => None,
+        }
     }
 
     #[inline(always)]
