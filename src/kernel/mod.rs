@@ -20,7 +20,7 @@ use crate::base::fault::Fault;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Refusal(pub String);
 
-/// A certificate that the kernel has accepted. Nothing outside this module can make one.
+/// A certificate that a checker has accepted in this run, with what it was checked against.
 #[derive(Debug)]
 pub struct Checked<T>(T);
 
@@ -32,7 +32,8 @@ impl<T> std::ops::Deref for Checked<T> {
     }
 }
 
-/// What the kernel accepted in an earlier run. It is trusted from the cache, and not checked again.
+/// What the kernel accepted in an earlier run, or has checked on the strength of such a result.
+/// The cache is trusted for it.
 #[derive(Debug)]
 pub struct Cached<T>(T);
 
@@ -94,13 +95,16 @@ pub trait Stored: Sized {
     fn from_bytes(bytes: Vec<u8>) -> Option<Self>;
 }
 
-// These two are the only users of certified keys, so an unchecked entry never comes back checked.
-impl<T: Stored> Checked<T> {
+// Only the kernel files entries under certified keys, so a draft never comes back as `Cached`.
+impl<T: Stored> Solved<T> {
+    /// Keeps it in the cache, unless it is uncertified.
     pub fn store(&self, cache: &Cache, key: Key) {
-        cache.store(key.certified(), &self.0.to_bytes());
+        if self.is_certified() {
+            cache.store(key.certified(), &self.to_bytes());
+        }
     }
 
     pub fn load(cache: &Cache, key: Key) -> Option<Self> {
-        T::from_bytes(cache.load(key.certified())?).map(Self)
+        T::from_bytes(cache.load(key.certified())?).map(|result| Self::Cached(Cached(result)))
     }
 }

@@ -1,9 +1,9 @@
 //! One flock's table, laid out as the head of `static/play/fox/tables.js` describes.
 
 use crate::base::fault::{Result, bail};
-use crate::games::fox::solve::{Solution, apply, subsets};
+use crate::games::fox::solve::{Solution, apply};
 use crate::kernel::fox::Symmetry;
-use crate::kernel::rules::fox::{Point, Points, Position, Side};
+use crate::kernel::rules::fox::{Point, Points, Position, Side, subsets};
 
 /// The points that no symmetry takes to an earlier one.
 pub fn dens(symmetries: &[Symmetry]) -> impl Iterator<Item = Point> {

@@ -6,7 +6,6 @@ use crate::base::fault::{Result, bail};
 use crate::base::meter;
 use crate::figure::boards;
 use crate::figure::builtins::{Sketch, options};
-use crate::games::fox::solve;
 use crate::kernel::rules::fox::{Jump, Position, Side, contains};
 use crate::lang::value::Value;
 use crate::lang::value::{Args, Object};
@@ -91,12 +90,11 @@ impl FoxAndGeese {
             return self.positions_value(self.rules.moves(position));
         }
         let solution = self.solved(position.flock_size())?;
-        let distance = solution.distance(position);
-        let winner = if distance.is_some() { Side::Geese } else { Side::Fox };
         match question {
-            "distance" => Ok(distance.into()),
-            "winner" => Ok(side_value(winner)),
-            "value" => Ok(if winner == position.to_move { "win" } else { "loss" }.into()),
+            "distance" => Ok(solution.distance(position).into()),
+            "winner" => Ok(side_value(solution.winner(position))),
+            "value" if solution.winner(position) == position.to_move => Ok("win".into()),
+            "value" => Ok("loss".into()),
             "best_move" => {
                 meter::spend(each_move)?;
                 solution
@@ -104,7 +102,7 @@ impl FoxAndGeese {
                     .map_or(Ok(Value::None), |next| self.position_value(next))
             }
             _ => {
-                meter::spend(each_move * usize::from(distance.unwrap_or(0)))?;
+                meter::spend(each_move * usize::from(solution.distance(position).unwrap_or(0)))?;
                 solution.line(position).map_or(Ok(Value::None), |line| self.positions_value(line))
             }
         }
@@ -131,12 +129,8 @@ impl FoxAndGeese {
         let (geese, to_move) = (self.flock_size(geese)?, to_side(to_move)?);
         let winner = winner.map(|word| word.to_choice("`winner`", &SIDES)).transpose()?;
         let distance = distance.map(|plies| plies.to_count("`distance`")).transpose()?;
-        let wanted = move |plies: Option<u16>| {
-            winner.is_none_or(|side| (side == Side::Geese) == plies.is_some())
-                && distance.is_none_or(|distance| plies.map(usize::from) == Some(distance))
-        };
         let steps = if to_move == Side::Geese { LOOK_UP } else { 4 * LOOK_UP };
-        let mut positions = solve::positions(&self.rules, geese, to_move);
+        let mut positions = self.rules.positions(geese, to_move);
         Ok(Value::stream(move || {
             let Some(game) = this.downcast::<Self>() else { return Ok(None) };
             // Asked anew for each item, as whichever claim draws on the list rests on the table.
@@ -144,7 +138,7 @@ impl FoxAndGeese {
             let solution = is_filtered.then(|| game.solved(geese)).transpose()?;
             for position in positions.by_ref() {
                 meter::spend(steps)?;
-                if solution.as_ref().is_none_or(|solution| wanted(solution.distance(position))) {
+                if solution.as_ref().is_none_or(|known| known.has(position, winner, distance)) {
                     return game.position_value(position).map(Some);
                 }
             }

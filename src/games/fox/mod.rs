@@ -110,27 +110,27 @@ impl FoxAndGeese {
             let solve = |context: &_| solve::solve(&self.rules, geese, context);
             self.solution.replace(Some(self.engine.solve(solve)?));
         }
-        self.engine.rests_on(&self.table_names[geese], self.engine.context().certify);
-        Ref::filter_map(self.solution.borrow(), Option::as_ref)
-            .map_err(|_| Fault::new("this game has not been solved"))
+        let solution = Ref::filter_map(self.solution.borrow(), Option::as_ref)
+            .map_err(|_| Fault::new("this game has not been solved"))?;
+        self.engine.rests_on(&self.table_names[geese], solution.is_certified());
+        Ok(solution)
     }
 
     fn wins(&self, geese: usize, to_move: Side) -> Result<u64> {
+        let read = |census: &Census| Some((census.wins(geese, to_move)?, census.is_certified()));
         let known = || {
-            let solved = self
-                .solution
-                .borrow()
-                .as_ref()
-                .and_then(|known| known.census().wins(geese, to_move));
-            solved.or_else(|| self.census.borrow().as_ref()?.wins(geese, to_move))
+            let solved = self.solution.borrow().as_ref().and_then(|known| read(&known.census()));
+            solved.or_else(|| read(self.census.borrow().as_ref()?))
         };
         if known().is_none() {
             self.pay_for_solving(geese)?;
             let count = |context: &_| solve::count(&self.rules, geese, context);
             self.census.replace(Some(self.engine.solve(count)?));
         }
-        self.engine.rests_on(&self.table_names[geese], self.engine.context().certify);
-        known().ok_or_else(|| Fault::new("this game has not been solved"))
+        let (wins, is_certified) =
+            known().ok_or_else(|| Fault::new("this game has not been solved"))?;
+        self.engine.rests_on(&self.table_names[geese], is_certified);
+        Ok(wins)
     }
 
     /// Memory is the limit on one job, so no job costs more than a small share of the steps. The

@@ -118,7 +118,7 @@ impl Heaps {
             &format!("the first {digits} losing pairs of {}", self.name),
             self.engine.context().certify,
         );
-        Ok(Value::object(Sequence::of_table(columns, count as usize, self.rules().extends_nim())))
+        Ok(Value::object(Sequence::of_table(columns, count as usize)))
     }
 
     fn moves(&self, x: u64, y: u64) -> Result<Vec<(u64, u64)>> {

@@ -9,13 +9,15 @@
 //! The equations are checked for one flock in each row. That covers the others because each is
 //! shown to be an image of its row's flock, under a symmetry that is shown to keep the rules.
 
+mod solution;
 mod table;
 
 use rayon::prelude::*;
 
+pub use solution::{Census, Solution};
 pub use table::{Cells, Index, Symmetry, Table, Totals};
 
-use super::{Checked, Refusal};
+use super::{Cached, Checked, Refusal, Solved};
 use crate::kernel::rules::fox::{Jump, MOST_POINTS, Point, Points, Rules, contains, each};
 
 /// Rows checked between two reports of progress.
@@ -27,17 +29,17 @@ pub const PASSES: usize = 3;
 
 /// `smaller` holds the tables for 0, 1, 2, … geese, which captures lead to. `advance` hears of
 /// each batch of rows, and returns false to give up.
+///
+/// The result is no surer than the smaller tables: it is `Cached` if any of them is.
 pub fn check<I: Index>(
     rules: &Rules,
     table: Table<I>,
-    smaller: &[&Checked<Table<I>>],
+    smaller: &[&Solved<Table<I>>],
     advance: &(dyn Fn(usize) -> bool + Sync),
-) -> Result<Checked<Table<I>>, Refusal> {
+) -> Result<Solved<Table<I>>, Refusal> {
     let (size, rows) = (rules.board().size(), table.index.rows());
-    let tables = smaller.iter().map(|checked| &checked.0).chain([&table]);
-    for (geese, table) in tables.enumerate() {
-        require(table.rules == *rules && table.geese == geese, "a table is for another game")?;
-    }
+    require_game(rules, smaller.iter().map(|solved| &***solved).chain([&table]))?;
+    require(smaller.iter().all(|table| table.is_certified()), "a smaller table is unchecked")?;
     require(Some(table.cells.low.len()) == rows.checked_mul(size), "the table has the wrong size")?;
     for symmetry in &table.symmetries {
         require(keeps_rules(rules, symmetry), "a symmetry does not keep the rules")?;
@@ -72,7 +74,21 @@ pub fn check<I: Index>(
     };
     let totals = (0..rows).into_par_iter().map(check_row).try_reduce(Totals::default, add)?;
     require(totals == table.totals, "the totals are not those of the table")?;
-    Ok(Checked(table))
+    if smaller.iter().all(|table| matches!(table, Solved::Certified(_))) {
+        Ok(Solved::Certified(Checked(table)))
+    } else {
+        Ok(Solved::Cached(Cached(table)))
+    }
+}
+
+/// The tables must be those of `rules`, for 0, 1, 2, … geese.
+fn require_game<'a, I: 'a>(
+    rules: &Rules,
+    tables: impl Iterator<Item = &'a Table<I>>,
+) -> Result<(), Refusal> {
+    tables.enumerate().try_for_each(|(geese, table)| {
+        require(table.rules == *rules && table.geese == geese, "a table is for another game")
+    })
 }
 
 fn require(holds: bool, otherwise: &str) -> Result<(), Refusal> {
@@ -116,7 +132,7 @@ fn flocks_in_row<I: Index>(table: &Table<I>, row: usize) -> Result<u32, Refusal>
 
 fn derive_fox_to_move<I: Index>(
     table: &Table<I>,
-    smaller: &[&Checked<Table<I>>],
+    smaller: &[&Solved<Table<I>>],
     row: usize,
     distances: &mut [u16],
 ) -> Result<(), Refusal> {

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
-use super::{Watch, go_on, require};
+use super::{Table, Watch, go_on, require};
 use crate::kernel::rules::heap::HeapRules;
 use crate::kernel::{Checked, Refusal, Stored};
 
@@ -27,7 +27,7 @@ pub fn check_grundy(
     rules: &HeapRules,
     table: GrundyTable,
     watch: Watch,
-) -> Result<Checked<GrundyTable>, Refusal> {
+) -> Result<Checked<Table<GrundyTable>>, Refusal> {
     let (height, area) = (table.height as usize, table.values.len());
     require(area > 0 && area.is_multiple_of(height), || "the table is no rectangle".into())?;
     // What each line has shown so far, filed under its ray and the next cell on it.
@@ -54,7 +54,7 @@ pub fn check_grundy(
             }
         }
     }
-    Ok(Checked(table))
+    Ok(Checked(Table { rules: rules.clone(), entries: table }))
 }
 
 /// A set of values, as bits. Empty words at either end are left out.

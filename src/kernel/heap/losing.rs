@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashSet;
 
-use super::{Watch, go_on, require};
+use super::{Table, Watch, go_on, require};
 use crate::kernel::rules::heap::{HeapRules, Ray};
 use crate::kernel::{Checked, Refusal, Stored};
 
@@ -22,7 +22,7 @@ pub fn check_losing(
     rules: &HeapRules,
     table: LosingCells,
     watch: Watch,
-) -> Result<Checked<LosingCells>, Refusal> {
+) -> Result<Checked<Table<LosingCells>>, Refusal> {
     // With the ray (0, v), a column is finished once it has a losing cell on each of its v lines.
     let per_column = rules.least_vertical().ok_or(Refusal("no ray finishes a column".into()))?;
     let folded = rules.extends_nim();
@@ -74,7 +74,7 @@ pub fn check_losing(
     }
     require(cells.next().is_none(), || "cells are listed past the last column".into())?;
     go_on(watch, steps)?;
-    Ok(Checked(table))
+    Ok(Checked(Table { rules: rules.clone(), entries: table }))
 }
 
 /// The least height from `y` on, in the current column, at which no line is taken.

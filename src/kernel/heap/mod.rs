@@ -5,9 +5,13 @@
 
 mod grundy;
 mod losing;
+mod questions;
+mod table;
 
 pub use grundy::{GrundyTable, check_grundy};
 pub use losing::{Cell, LosingCells, check_losing};
+pub use questions::{Columns, winning_moves};
+pub use table::Table;
 
 use super::Refusal;
 

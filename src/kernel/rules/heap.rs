@@ -35,8 +35,13 @@ impl HeapRules {
         Self { rays }
     }
 
+    pub fn is_mirror_of(&self, other: &Self) -> bool {
+        self.rays.len() == other.rays.len()
+            && self.rays.iter().all(|&(u, v)| other.rays.binary_search(&(v, u)).is_ok())
+    }
+
     pub fn is_symmetric(&self) -> bool {
-        *self == self.mirrored()
+        self.is_mirror_of(self)
     }
 
     /// The least `v` among the rays `(0, v)`, which leave the first heap alone.

@@ -18,7 +18,7 @@ use crate::base::context::Context;
 use crate::kernel::Failure;
 use crate::kernel::Solved;
 use crate::kernel::proof::{self, Certificate, EXHAUSTED, Proof};
-use crate::kernel::{Checked, Refusal, Stored};
+use crate::kernel::{Refusal, Stored};
 use crate::logic::automatic::Question;
 
 /// Finds the least solution, or shows that there is none. The certificate quotes `wording`.
@@ -41,7 +41,7 @@ pub fn answer(
         cache.store(key, &bytes);
         return Ok(Solved::Uncertified(Proof::new(certificate, bytes)));
     }
-    let proof = match Checked::<Proof>::load(cache, key) {
+    let proof = match Solved::<Proof>::load(cache, key) {
         Some(proof) => proof,
         None => {
             let bytes = encode::certificate(&search(question, wording, context)?);
@@ -53,6 +53,7 @@ pub fn answer(
                 },
                 _ => Failure::Refused(refusal),
             })?;
+            let proof = Solved::Certified(proof);
             proof.store(cache, key);
             proof
         }
@@ -60,7 +61,7 @@ pub fn answer(
     if proof.question != *question {
         return Err(Failure::Refused(Refusal("the proof answers another question".into())));
     }
-    Ok(Solved::Certified(proof))
+    Ok(proof)
 }
 
 fn search(question: &Question, wording: &str, context: &Context) -> Result<Certificate, Failure> {

@@ -1,6 +1,6 @@
 //! Word-parallel operations on sets of points.
 
-use crate::kernel::rules::fox::{Point, each};
+use crate::kernel::rules::fox::{Point, each, subsets};
 
 /// Takes a set to the union of a given set for each member, a byte at a time.
 ///
@@ -46,17 +46,6 @@ pub fn sift<T>(items: impl Iterator<Item = (T, bool)>, buffer: &mut [T]) -> &[T]
         kept += usize::from(keep);
     }
     &buffer[..kept]
-}
-
-/// The sets of `members` among the lowest `bits` bits, in rising order (Gosper's method).
-pub fn subsets(bits: usize, members: usize) -> impl Iterator<Item = u64> + use<> {
-    let first = (members <= bits).then(|| (1u128 << members) - 1);
-    let next = move |&set: &u128| {
-        let carried = set + (1u128.checked_shl(set.trailing_zeros())?);
-        let next = carried | (set ^ carried) >> 2 >> set.trailing_zeros();
-        (next >> bits == 0).then_some(next)
-    };
-    std::iter::successors(first, next).map(|set| set as u64)
 }
 
 /// Pascal's triangle, as `CHOOSE[n][k]`.

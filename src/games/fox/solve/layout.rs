@@ -6,9 +6,9 @@
 //! symmetry to apply to a flock, and a move within the tail needs none and stays in its block.
 //! A head that is its own image keeps all its tails, which repeats a few rows in a hundred.
 
-use super::bits::{CHOOSE, Ranks, SetMap, subsets};
+use super::bits::{CHOOSE, Ranks, SetMap};
 use crate::kernel::fox::{Index, Symmetry};
-use crate::kernel::rules::fox::{Point, Points, Rules, contains, each};
+use crate::kernel::rules::fox::{Point, Points, Rules, contains, each, subsets};
 
 pub struct Block {
     /// The geese in the head.

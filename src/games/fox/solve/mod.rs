@@ -5,7 +5,6 @@ mod captures;
 mod layout;
 mod part;
 mod retrograde;
-mod solution;
 mod space;
 mod symmetry;
 #[cfg(test)]
@@ -16,8 +15,6 @@ mod wide;
 use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError, Weak};
 
-pub use bits::subsets;
-pub use solution::{Census, Solution, positions};
 pub use symmetry::{apply, find as symmetries};
 
 use self::layout::Layout;
@@ -26,9 +23,10 @@ use crate::base::context::Context;
 use crate::base::progress::Progress;
 use crate::kernel::fox::{Index, Symmetry};
 use crate::kernel::rules::fox::Rules;
-use crate::kernel::{self, Checked, Stored};
-use crate::kernel::{Failure, Solved};
+use crate::kernel::{self, Failure, Solved, Stored};
 
+pub type Census = kernel::fox::Census<Layout>;
+pub type Solution = kernel::fox::Solution<Layout>;
 type Table = kernel::fox::Table<Layout>;
 
 #[derive(Clone, Copy, PartialEq, Eq, serde::Serialize)]
@@ -45,22 +43,22 @@ static SHELVES: LazyLock<Mutex<HashMap<Key, Arc<Shelf>>>> = LazyLock::new(Mutex:
 
 /// Solves every flock size up to `geese`, which is at most the number of points.
 pub fn solve(rules: &Rules, geese: usize, context: &Context) -> Result<Solution, Failure> {
-    Ok(Solution { tables: tables(rules, geese, Detail::Distances, context)? })
+    solve_in(rules, geese, Detail::Distances, context)
 }
 
 /// Like [`solve`] when only the counts of wins are wanted, which is quicker in a draft build.
 pub fn count(rules: &Rules, geese: usize, context: &Context) -> Result<Census, Failure> {
     // The kernel needs the distances, to tell a win from a loop.
     let detail = if context.certify { Detail::Distances } else { Detail::Wins };
-    Ok(Census { tables: tables(rules, geese, detail, context)? })
+    Ok(solve_in(rules, geese, detail, context)?.census())
 }
 
-fn tables(
+fn solve_in(
     rules: &Rules,
     geese: usize,
     detail: Detail,
     context: &Context,
-) -> Result<Vec<Arc<Solved<Table>>>, Failure> {
+) -> Result<Solution, Failure> {
     let symmetries = symmetry::find(rules);
     admit(rules, geese, &symmetries, context.limits.solver_memory)?;
     let mut tables = Vec::new();
@@ -81,7 +79,7 @@ fn tables(
         *shelf = Arc::downgrade(&table);
         tables.push(table);
     }
-    Ok(tables)
+    Solution::new(rules, tables).map_err(Failure::Refused)
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -118,8 +116,8 @@ struct Job<'a> {
 impl Job<'_> {
     fn run(&self, key: Key) -> Result<Solved<Table>, Failure> {
         let cache = &self.context.cache;
-        if let Some(checked) = Checked::load(cache, key) {
-            return Ok(Solved::Certified(checked));
+        if let Some(cached) = Solved::load(cache, key) {
+            return Ok(cached);
         }
         let draft = cache.load(key).and_then(Table::from_bytes);
         if !self.context.certify {
@@ -133,7 +131,7 @@ impl Job<'_> {
             _ => self.certify(self.solve()?)?,
         };
         checked.store(cache, key);
-        Ok(Solved::Certified(checked))
+        Ok(checked)
     }
 
     fn solve(&self) -> Result<Table, Failure> {
@@ -141,11 +139,8 @@ impl Job<'_> {
         retrograde::solve(self.rules, self.symmetries, &smaller, self.detail, &self.context.cancel)
     }
 
-    fn certify(&self, table: Table) -> Result<Checked<Table>, Failure> {
-        let smaller = self.smaller.iter().filter_map(|table| match &**table {
-            Solved::Certified(checked) => Some(checked),
-            _ => None,
-        });
+    fn certify(&self, table: Table) -> Result<Solved<Table>, Failure> {
+        let smaller = Vec::from_iter(self.smaller.iter().map(|table| &**table));
         let label =
             format!("Checking {} geese on {} points", table.geese, self.rules.board().size());
         let progress = Progress::new(label, (kernel::fox::PASSES * table.index.rows()) as u64);
@@ -154,10 +149,8 @@ impl Job<'_> {
             progress.advance(rows as u64);
             !cancel.is_requested()
         };
-        kernel::fox::check(self.rules, table, &smaller.collect::<Vec<_>>(), &advance).map_err(
-            |refusal| {
-                if cancel.is_requested() { Failure::Cancelled } else { Failure::Refused(refusal) }
-            },
-        )
+        kernel::fox::check(self.rules, table, &smaller, &advance).map_err(|refusal| {
+            if cancel.is_requested() { Failure::Cancelled } else { Failure::Refused(refusal) }
+        })
     }
 }

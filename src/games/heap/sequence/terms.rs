@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::base::fault::{Fault, Result};
 use crate::base::meter;
-use crate::games::heap::solve::Columns;
+use crate::kernel::heap::Columns;
 
 /// Terms lie strictly within this of zero, so the difference of two never overflows.
 const TERM_LIMIT: i128 = 1 << 62;
@@ -73,10 +73,9 @@ pub fn push<T>(list: &mut Vec<T>, item: T) -> Result<()> {
 }
 
 impl Sequence {
-    /// The first `len` pairs of a game. In one that extends Nim, no first member repeats.
-    pub fn of_table(columns: Arc<Columns>, len: usize, extends_nim: bool) -> Self {
-        let last = columns.pairs()[..len].last().map_or(0, |pair| i64::from(pair[0]));
-        let rest = Rest::AtLeast(last + i64::from(extends_nim));
+    /// The first `len` pairs of a game.
+    pub fn of_table(columns: Arc<Columns>, len: usize) -> Self {
+        let rest = Rest::AtLeast(columns.floor_after(len) as i64);
         let store =
             Store { terms: Terms::Table(columns), len, is_sorted: true, is_upper: true, rest };
         Self::whole(store, Part::Both)

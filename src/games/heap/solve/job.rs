@@ -1,10 +1,9 @@
 //! The limits on one run of a heap solver, or of its check.
 
 use crate::base::context::Context;
-use crate::kernel::Failure;
-use crate::kernel::Solved;
-use crate::kernel::heap::Watch;
-use crate::kernel::{Checked, Refusal};
+use crate::kernel::heap::{Table, Watch};
+use crate::kernel::rules::heap::HeapRules;
+use crate::kernel::{Checked, Failure, Refusal, Solved};
 
 /// Steps allowed for each cell of the result, on top of the `steps` limit. Memory is what bounds
 /// a game that takes linear time; steps stop the ones that take longer.
@@ -49,17 +48,18 @@ impl<'a> Job<'a> {
         Failure::TooLarge { limit: "steps", message }
     }
 
-    /// Hands `table` to the kernel, unless this run does not certify.
+    /// Hands `entries` to the kernel, unless this run does not certify.
     pub fn certify<T>(
         mut self,
-        table: T,
-        check: impl FnOnce(T, Watch) -> Result<Checked<T>, Refusal>,
-    ) -> Result<Solved<T>, Failure> {
+        rules: &HeapRules,
+        entries: T,
+        check: impl FnOnce(&HeapRules, T, Watch) -> Result<Checked<Table<T>>, Refusal>,
+    ) -> Result<Solved<Table<T>>, Failure> {
         if !self.context.certify {
-            return Ok(Solved::Uncertified(table));
+            return Ok(Solved::Uncertified(Table { rules: rules.clone(), entries }));
         }
         let mut stopped = false;
-        let checked = check(table, &mut |steps| {
+        let checked = check(rules, entries, &mut |steps| {
             stopped = self.spend(steps).is_err();
             !stopped
         });

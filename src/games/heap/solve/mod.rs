@@ -1,4 +1,4 @@
-//! Games on two heaps: who loses, Grundy values, and the sequence of losing pairs.
+//! Games on two heaps: finds a table that settles each question, and has the kernel read it.
 
 mod bits;
 mod grid;
@@ -10,12 +10,13 @@ mod tests;
 
 use std::sync::Arc;
 
-pub use tables::{Columns, Shelf};
+pub use tables::Shelf;
 use tables::{Extent, Tables};
 
 use crate::base::context::Context;
-use crate::kernel::Failure;
+use crate::kernel::heap::{Columns, winning_moves};
 use crate::kernel::rules::heap::HeapRules;
+use crate::kernel::{Failure, Refusal};
 
 /// Up to this area a rectangle is the surest way to an answer, whatever the rays.
 const SMALL_AREA: u64 = 1 << 16;
@@ -44,21 +45,21 @@ impl HeapGame {
     }
 
     pub fn grundy(&self, x: u64, y: u64, context: &Context) -> Result<u32, Failure> {
-        let (tables, x, y) = if x >= y { (&self.tables, x, y) } else { (&self.mirrored, y, x) };
-        Ok(tables.grid(x, y, context)?.get(x, y).expect("the table was solved to hold this cell"))
+        let (tables, long, short) =
+            if x >= y { (&self.tables, x, y) } else { (&self.mirrored, y, x) };
+        tables.grid(long, short, context)?.grundy(self.rules(), (x, y)).ok_or_else(unsettled)
     }
 
     pub fn losing(&self, x: u64, y: u64, context: &Context) -> Result<bool, Failure> {
         let is_small = x.saturating_add(1).saturating_mul(y.saturating_add(1)) <= SMALL_AREA;
-        let by_columns = [(&self.tables, x, y), (&self.mirrored, y, x)]
+        let by_columns = [(&self.tables, x), (&self.mirrored, y)]
             .into_iter()
-            .filter(|(tables, ..)| tables.rules.least_vertical().is_some())
-            .min_by_key(|&(_, x, _)| x)
+            .filter(|(tables, _)| tables.rules.least_vertical().is_some())
+            .min_by_key(|&(_, column)| column)
             .filter(|_| self.extends_nim || !is_small);
-        let Some((tables, x, y)) = by_columns else { return Ok(self.grundy(x, y, context)? == 0) };
-        let columns = tables.columns(Extent { columns: x.saturating_add(1), pairs: 0 }, context)?;
-        let search = |&[a, b]: &[u32; 2]| (u64::from(a), u64::from(b)).cmp(&(x, y));
-        Ok(columns.table.cells.binary_search_by(search).is_ok())
+        let Some((tables, last)) = by_columns else { return Ok(self.grundy(x, y, context)? == 0) };
+        let extent = Extent { columns: last.saturating_add(1), pairs: 0 };
+        tables.columns(extent, context)?.loses(self.rules(), (x, y)).ok_or_else(unsettled)
     }
 
     /// The losing positions one move away, in order.
@@ -72,27 +73,16 @@ impl HeapGame {
         if self.losing(x, y, context)? {
             return Ok(Vec::new());
         }
-        let mut found = Vec::new();
         if self.extends_nim {
-            // Every position below (x, y) has its smaller heap within these columns.
             let extent = Extent { columns: x.min(y) + 1, pairs: 0 };
             let columns = self.tables.columns(extent, context)?;
-            let cells = columns.table.cells.iter().map(|&[a, b]| (u64::from(a), u64::from(b)));
-            let near = cells.take_while(|&(a, _)| a <= x.min(y));
-            let both_ways = near.flat_map(|(a, b)| [(a, b), (b, a)]);
-            found.extend(both_ways.filter(|&to| self.rules().allows((x, y), to)));
-        } else {
-            let mut job = job::Job::new(context, 0);
-            for (a, b) in self.rules().moves(x, y) {
-                job.spend(20)?;
-                if self.losing(a, b, context)? {
-                    found.push((a, b));
-                }
-            }
+            return columns.winning_moves(self.rules(), (x, y)).ok_or_else(unsettled);
         }
-        found.sort_unstable();
-        found.dedup();
-        Ok(found)
+        let mut job = job::Job::new(context, 0);
+        winning_moves(self.rules(), (x, y), |(a, b)| {
+            job.spend(20)?;
+            self.losing(a, b, context)
+        })
     }
 
     /// A table whose [`Columns::pairs`] has at least `count` entries.
@@ -125,4 +115,9 @@ impl HeapGame {
             width *= 2;
         }
     }
+}
+
+#[cold]
+fn unsettled() -> Failure {
+    Failure::Refused(Refusal("its table does not hold this position".into()))
 }

@@ -4,15 +4,14 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::job::{Job, beyond_reach};
 use super::{grid, scan};
-use crate::base::cache::Key;
 use crate::base::context::Context;
 use crate::base::limits::Limits;
 use crate::base::meter;
-use crate::kernel::Failure;
-use crate::kernel::Solved;
-use crate::kernel::heap::{Cell, GrundyTable, LosingCells, check_grundy, check_losing};
+use crate::kernel::heap::{
+    Cell, Columns, GrundyTable, LosingCells, Table, check_grundy, check_losing,
+};
 use crate::kernel::rules::heap::HeapRules;
-use crate::kernel::{Checked, Stored};
+use crate::kernel::{Failure, Solved, Stored};
 
 /// A table with fewer cells is solved sooner than it is read from disk.
 const WORTH_CACHING: u64 = 1 << 14;
@@ -21,21 +20,7 @@ const IDLE_GAMES: usize = 16;
 /// The bytes that those tables may take.
 const IDLE_BYTES: usize = 500_000_000;
 
-/// The losing positions in a game's first columns.
-#[derive(Debug)]
-pub struct Columns {
-    pub table: Solved<LosingCells>,
-    /// The cells with `0 < x <= y`, unless they are all the cells but (0, 0).
-    selected: Option<Vec<Cell>>,
-}
-
-impl Columns {
-    pub fn pairs(&self) -> &[Cell] {
-        self.selected.as_deref().unwrap_or(&self.table.cells[1..])
-    }
-}
-
-pub type Grid = Solved<GrundyTable>;
+pub type Grid = Solved<Table<GrundyTable>>;
 
 /// At least so many columns, and at least so many pairs.
 #[derive(Clone, Copy, Default)]
@@ -83,7 +68,7 @@ impl Shelf {
 
 impl Tables {
     fn bytes(&self) -> usize {
-        let cells: usize = lock(&self.columns).iter().map(|held| held.table.cells.len()).sum();
+        let cells: usize = lock(&self.columns).iter().map(|held| held.table().cells.len()).sum();
         let values: usize = lock(&self.grids).iter().map(|held| held.values.len()).sum();
         cells * size_of::<Cell>() + values * size_of::<u32>()
     }
@@ -93,7 +78,7 @@ impl Tables {
         let suffices = |table: &LosingCells| {
             u64::from(table.columns) >= wanted.columns && table.cells.len() as u64 > wanted.pairs
         };
-        let held = || lock(&self.columns).iter().find(|held| suffices(&held.table)).cloned();
+        let held = || lock(&self.columns).iter().find(|held| suffices(held.table())).cloned();
         if let Some(columns) = held() {
             return Ok(columns);
         }
@@ -103,25 +88,22 @@ impl Tables {
         }
         // Doubling keeps the work of a long run of growing questions in proportion to the last.
         let doubled = lock(&self.columns).first().map_or(wanted, |held| Extent {
-            columns: wanted.columns.max(2 * u64::from(held.table.columns)),
-            pairs: wanted.pairs.max(2 * held.table.cells.len() as u64),
+            columns: wanted.columns.max(2 * u64::from(held.table().columns)),
+            pairs: wanted.pairs.max(2 * held.table().cells.len() as u64),
         });
         let by_pairs = wanted.pairs > 0;
         let size = |extent: Extent| if by_pairs { extent.pairs } else { extent.columns }.max(64);
         let class = [u32::from(by_pairs), size(wanted).ilog2()];
         let table =
-            self.cached(("heap-losing/1", class), size(wanted), suffices, context, || match self
-                .scan(size(doubled), by_pairs, context)
-            {
-                Err(Failure::TooLarge { .. }) if size(doubled) > size(wanted) => {
-                    self.scan(size(wanted), by_pairs, context)
+            self.cached(("losing", class), size(wanted), suffices, context, || {
+                match self.scan(size(doubled), by_pairs, context) {
+                    Err(Failure::TooLarge { .. }) if size(doubled) > size(wanted) => {
+                        self.scan(size(wanted), by_pairs, context)
+                    }
+                    outcome => outcome,
                 }
-                outcome => outcome,
             })?;
-        let is_pair = |&[x, y]: &Cell| 0 < x && x <= y;
-        let select = || table.cells.iter().copied().filter(is_pair).collect();
-        let columns =
-            Arc::new(Columns { selected: (!self.rules.extends_nim()).then(select), table });
+        let columns = Arc::new(Columns::new(table));
         *lock(&self.columns) = vec![columns.clone()];
         Ok(columns)
     }
@@ -131,7 +113,7 @@ impl Tables {
         size: u64,
         by_pairs: bool,
         context: &Context,
-    ) -> Result<Solved<LosingCells>, Failure> {
+    ) -> Result<Solved<Table<LosingCells>>, Failure> {
         // Each pair fills at most two columns, so the n-th starts before column 2n.
         let (width, enough) = match by_pairs {
             true => (size.saturating_mul(2), size.saturating_add(1)),
@@ -142,8 +124,7 @@ impl Tables {
         job.admit(u128::from(size) * size_of::<Cell>() as u128)?;
         let width = u32::try_from(width).map_err(|_| beyond_reach())?;
         let table = scan::scan(&self.rules, width, enough, &mut job)?;
-        Job::new(context, size)
-            .certify(table, |table, watch| check_losing(&self.rules, table, watch))
+        Job::new(context, size).certify(&self.rules, table, check_losing)
     }
 
     /// A table that holds `(x, y)`, where `x` should be the larger.
@@ -159,12 +140,10 @@ impl Tables {
         }
         let (width, height) = (side_beyond(x)?, side_beyond(y)?);
         let area = u64::from(width) * u64::from(height);
-        let grid =
-            self.cached(("heap-grundy/1", [width, height]), area, suffices, context, || {
-                let table = grid::fill(&self.rules, width, height, &mut Job::new(context, 0))?;
-                Job::new(context, 0)
-                    .certify(table, |table, watch| check_grundy(&self.rules, table, watch))
-            })?;
+        let grid = self.cached(("grundy", [width, height]), area, suffices, context, || {
+            let table = grid::fill(&self.rules, width, height, &mut Job::new(context, 0))?;
+            Job::new(context, 0).certify(&self.rules, table, check_grundy)
+        })?;
         let (grid, mut grids) = (Arc::new(grid), lock(&self.grids));
         grids.retain(|old| old.height > height || old.get(width.into(), 0).is_some());
         grids.push(grid.clone());
@@ -178,8 +157,8 @@ impl Tables {
         cells: u64,
         suffices: impl Fn(&T) -> bool,
         context: &Context,
-        solve: impl FnOnce() -> Result<Solved<T>, Failure>,
-    ) -> Result<Solved<T>, Failure> {
+        solve: impl FnOnce() -> Result<Solved<Table<T>>, Failure>,
+    ) -> Result<Solved<Table<T>>, Failure> {
         // A loop over ever new games must run out of steps, though no single table may cause that.
         // The page hears of it at its next step.
         let _ = meter::spend(cells.saturating_mul(10).min(context.limits.steps / 8) as usize);
@@ -188,15 +167,13 @@ impl Tables {
         }
         // With the limits in the key, a warm run is refused whatever a cold one is.
         let Limits { steps, solver_memory, .. } = context.limits;
-        let inputs = format!("{:?} {class:?} {steps} {solver_memory}", self.rules.rays());
-        let key = Key::new(kind, inputs.as_bytes());
-        if let Some(table) = Checked::load(&context.cache, key).filter(|table| suffices(table)) {
-            return Ok(Solved::Certified(table));
+        let name = format!("{kind} {class:?} {steps} {solver_memory}");
+        let kept = Table::<T>::load(&self.rules, &context.cache, &name);
+        if let Some(table) = kept.filter(|table| suffices(&table.entries)) {
+            return Ok(table);
         }
         let solved = solve()?;
-        if let Solved::Certified(table) = &solved {
-            table.store(&context.cache, key);
-        }
+        Table::store(&solved, &context.cache, &name);
         Ok(solved)
     }
 }

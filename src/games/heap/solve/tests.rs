@@ -97,7 +97,7 @@ fn the_millionth_pair() {
     let context = Context { certify: false, ..Context::default() };
     let columns = private(gdwn(1, 2)).pairs(1_000_000, &context).unwrap();
     assert_eq!(columns.pairs()[999_999], [1_585_381, 3_563_676]);
-    assert!(matches!(columns.table, Solved::Uncertified(_)));
+    assert!(matches!(columns.table(), Solved::Uncertified(_)));
 }
 
 #[test]
@@ -262,7 +262,7 @@ fn a_warm_cache_gives_the_same_tables_and_only_for_the_same_game() {
         || Context { cache: Cache::at(folder.path().into(), 1 << 30), ..Context::default() };
     let ask = |rules, context: &Context| {
         let game = private(rules);
-        let cells = game.pairs(20_000, context)?.table.cells.clone();
+        let cells = game.pairs(20_000, context)?.table().cells.clone();
         // The last column holds only a mirror image.
         let [a, b] = cells[19_000].map(u64::from);
         let far = private(game.rules().clone()).losing(b, a + b, context)?;
@@ -289,4 +289,44 @@ fn a_move_from_the_highest_cell_to_the_corner_is_seen() {
         };
         assert!(passes(height - 1) && !passes(height));
     }
+}
+
+#[test]
+fn a_table_answers_only_for_its_own_game_or_the_mirror_image_and_only_within_itself() {
+    let (mut random, context) = (fastrand::Rng::with_seed(5), Context::default());
+    for _ in 0..40 {
+        let own = random_rules(&mut random);
+        let values = grid::fill(&own, 9, 4, &mut Job::new(&context, 0)).unwrap();
+        let grid = check_grundy(&own, values, &mut |_| true).unwrap();
+        let columns = own.least_vertical().map(|_| {
+            let checked = check_losing(&own, solve_losing(&own, 6), &mut |_| true).unwrap();
+            Columns::new(Solved::Certified(checked))
+        });
+        for game in [own.clone(), own.mirrored(), random_rules(&mut random)] {
+            let naive = naive_grundy(&game, 12, 12);
+            let value = |(x, y): (u64, u64)| naive[x as usize][y as usize];
+            for at @ (x, y) in (0..12).flat_map(|x| (0..12).map(move |y| (x, y))) {
+                let lies_within = |width, height| {
+                    game == own && x < width && y < height
+                        || game == own.mirrored() && y < width && x < height
+                };
+                assert_eq!(grid.grundy(&game, at), lies_within(9, 4).then(|| value(at)));
+                let Some(columns) = &columns else { continue };
+                let is_held = lies_within(columns.table().columns.into(), 12);
+                assert_eq!(columns.loses(&game, at), is_held.then(|| value(at) == 0));
+                let wins = winning_moves(&game, at, |to| Ok::<_, ()>(value(to) == 0)).ok();
+                let is_quick = is_held && own.extends_nim();
+                assert_eq!(columns.winning_moves(&game, at), wins.filter(|_| is_quick));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_table_from_the_cache_says_so() {
+    let folder = tempfile::tempdir().unwrap();
+    let context = Context { cache: Cache::at(folder.path().into(), 1 << 30), ..Context::default() };
+    let solve = || private(gdwn(1, 2)).pairs(20_000, &context).unwrap();
+    assert!(matches!(solve().table(), Solved::Certified(_)));
+    assert!(matches!(solve().table(), Solved::Cached(_)));
 }

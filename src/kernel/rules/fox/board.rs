@@ -25,6 +25,17 @@ pub fn contains(set: Points, point: Point) -> bool {
     set >> point & 1 == 1
 }
 
+/// The sets of `members` among the lowest `bits` bits, in rising order (Gosper's method).
+pub fn subsets(bits: usize, members: usize) -> impl Iterator<Item = Points> + use<> {
+    let first = (members <= bits).then(|| (1u128 << members) - 1);
+    let next = move |&set: &u128| {
+        let carried = set + (1u128.checked_shl(set.trailing_zeros())?);
+        let next = carried | (set ^ carried) >> 2 >> set.trailing_zeros();
+        (next >> bits == 0).then_some(next)
+    };
+    std::iter::successors(first, next).map(|set| set as Points)
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Board {
     pub height: usize,

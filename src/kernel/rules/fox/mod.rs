@@ -9,7 +9,7 @@ mod tests;
 
 use serde::{Deserialize, Serialize};
 
-pub use board::{Board, MOST_POINTS, Point, Points, contains, each, rows_of};
+pub use board::{Board, MOST_POINTS, Point, Points, contains, each, rows_of, subsets};
 
 /// Which points have diagonal lines through them, by the parity of row + column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -105,6 +105,14 @@ impl Rules {
     #[inline]
     pub fn exits(&self, point: Point) -> &Exits {
         &self.exits[point]
+    }
+
+    /// Every arrangement of this many geese, in a fixed order.
+    pub fn positions(&self, geese: usize, to_move: Side) -> impl Iterator<Item = Position> + use<> {
+        let points = self.board.points();
+        subsets(self.board.size(), geese).flat_map(move |geese| {
+            each(points & !geese).map(move |fox| Position { geese, fox, to_move })
+        })
     }
 
     /// The positions that one move leads to, in a fixed order and without repeats.

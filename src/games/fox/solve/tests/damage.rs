@@ -22,7 +22,7 @@ impl Case {
         Job {
             rules,
             symmetries,
-            smaller: &self.smaller.tables,
+            smaller: self.smaller.tables(),
             detail: Detail::Distances,
             context: &context,
         }
@@ -36,7 +36,7 @@ impl Case {
 
     /// Why the table is refused, or nothing if it is not.
     fn refusal(&self, table: Table) -> String {
-        let (context, smaller) = (Context::default(), &self.smaller.tables);
+        let (context, smaller) = (Context::default(), self.smaller.tables());
         match (Job {
             rules: &self.rules,
             symmetries: &[],
@@ -206,7 +206,7 @@ fn an_index_that_misplaces_any_flock_is_refused() {
     let rules = plain(BOARD);
     let solution = solve(&rules, 1, &Context::default()).unwrap();
     let copy = |geese: usize| {
-        kernel::fox::Table::<Lying>::from_bytes(solution.tables[geese].to_bytes().into()).unwrap()
+        kernel::fox::Table::<Lying>::from_bytes(solution.tables()[geese].to_bytes().into()).unwrap()
     };
     let empty = kernel::fox::check(&rules, copy(0), &[], &|_| true).unwrap();
     let refusal = |flock_of_first_row, misplaced| {
@@ -215,7 +215,7 @@ fn an_index_that_misplaces_any_flock_is_refused() {
         kernel::fox::check(&rules, table, &[&empty], &|_| true).err().map(|refusal| refusal.0)
     };
     assert_eq!(refusal(None, None), None);
-    let Table { index, symmetries, .. } = &**solution.tables[1];
+    let Table { index, symmetries, .. } = &**solution.tables()[1];
     for flock in (0..9).map(|point| 1 << point) {
         for row in 0..=index.rows() {
             for number in 0..=symmetries.len() {

@@ -37,9 +37,8 @@ fn small_flocks_have_the_known_totals() {
 fn a_win_may_be_longer_than_a_byte_can_count() {
     let ladder = solve(&plain("oooooooooooo/oooooooooooo"), 4, &Context::default()).unwrap();
     assert_eq!(ladder.totals(4), totals(209_304, 159_652, 297));
-    let stored = Table::from_bytes(ladder.tables[4].to_bytes().into()).unwrap();
-    let longest =
-        positions(ladder.rules(), 4, Side::Geese).map(|at| stored.plies(at.geese, at.fox));
+    let stored = Table::from_bytes(ladder.tables()[4].to_bytes().into()).unwrap();
+    let longest = ladder.rules().positions(4, Side::Geese).map(|at| stored.plies(at.geese, at.fox));
     assert_eq!(longest.max(), Some(Some(297)));
 }
 
@@ -98,7 +97,7 @@ fn a_cancelled_job_stops_and_leaves_nothing_behind() {
 fn pages_share_tables_but_a_draft_shares_none_with_a_certified_build() {
     let rules = plain("ooooo/o.o.o");
     let table = |certify| {
-        solve(&rules, 2, &Context { certify, ..Context::default() }).unwrap().tables.remove(2)
+        solve(&rules, 2, &Context { certify, ..Context::default() }).unwrap().tables()[2].clone()
     };
     let (draft, first, second) = (table(false), table(true), table(true));
     assert!(Arc::ptr_eq(&first, &second));
@@ -112,10 +111,10 @@ fn finished_flock_sizes_come_back_from_the_cache() {
     for certify in [false, true] {
         let cache = Cache::at(folder.path().into(), 1 << 20);
         let context = Context { certify, cache, ..Context::default() };
-        let cold = solve(&rules, 5, &context).unwrap().tables[5].to_bytes().into_owned();
+        let cold = solve(&rules, 5, &context).unwrap().tables()[5].to_bytes().into_owned();
         // Any search or check would now stop.
         context.cancel.request();
-        assert_eq!(solve(&rules, 5, &context).unwrap().tables[5].to_bytes(), cold);
+        assert_eq!(solve(&rules, 5, &context).unwrap().tables()[5].to_bytes(), cold);
         assert_eq!(solve(&rules, 6, &context).err(), Some(Failure::Cancelled));
         let strict = solve(&rules, 5, &Context { certify: true, ..context });
         assert_eq!(strict.is_ok(), certify);
@@ -144,7 +143,7 @@ fn best_play_takes_exactly_the_distance() {
     let rules = plain("oooo/oooo/ooo.");
     let solution = solve(&rules, 5, &Context::default()).unwrap();
     for start in
-        [Side::Geese, Side::Fox].into_iter().flat_map(|side| positions(&rules, 5, side)).step_by(7)
+        [Side::Geese, Side::Fox].into_iter().flat_map(|side| rules.positions(5, side)).step_by(7)
     {
         let Some(line) = solution.line(start) else {
             assert!(solution.best_move(start).is_none_or(|next| solution.distance(next).is_none()));
@@ -155,4 +154,38 @@ fn best_play_takes_exactly_the_distance() {
         let end = line[line.len() - 1];
         assert!(end.to_move == Side::Fox && rules.moves(end).is_empty());
     }
+}
+
+#[test]
+fn a_table_is_no_surer_than_the_smaller_ones_that_it_was_checked_against() {
+    let folder = tempfile::tempdir().unwrap();
+    let context = Context { cache: Cache::at(folder.path().into(), 1 << 20), ..Context::default() };
+    let rules = plain("oooo/oooo/o..o");
+    let is_cached = |table: &Arc<Solved<Table>>| matches!(**table, Solved::Cached(_));
+    assert!(!solve(&rules, 3, &context).unwrap().tables().iter().any(is_cached));
+    let grown = solve(&rules, 5, &context).unwrap();
+    assert!(grown.is_certified() && grown.tables().iter().all(is_cached));
+
+    let draft = solve(&rules, 5, &Context { certify: false, ..Context::default() }).unwrap();
+    assert!(!draft.is_certified());
+    assert_eq!(grown.tables()[5].to_bytes(), draft.tables()[5].to_bytes());
+    let smaller = Vec::from_iter(draft.tables()[..5].iter().map(|table| &**table));
+    let last = Table::from_bytes(draft.tables()[5].to_bytes().into()).unwrap();
+    let refusal = kernel::fox::check(&rules, last, &smaller, &|_| true).err().unwrap();
+    assert_eq!(refusal.0, "a smaller table is unchecked");
+
+    // What was checked on top of the cache has been kept too.
+    drop(grown);
+    context.cancel.request();
+    assert!(solve(&rules, 5, &context).is_ok());
+}
+
+#[test]
+fn questions_go_only_to_the_tables_of_their_own_game() {
+    let rules = plain("ooo/oo.");
+    let solution = solve(&rules, 2, &Context::default()).unwrap();
+    assert!(Solution::new(&rules, solution.tables().into()).is_ok());
+    assert!(Solution::new(&plain("ooo/.oo"), solution.tables().into()).is_err());
+    assert!(Solution::new(&rules, solution.tables()[1..].into()).is_err());
+    assert!(Solution::new(&rules, Vec::new()).is_err());
 }

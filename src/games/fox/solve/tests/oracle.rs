@@ -8,7 +8,7 @@ use crate::kernel::rules::fox::Position;
 /// Finds the wins in 0, 1, 2, … plies by looking at every position each time.
 fn naive(rules: &Rules, most_geese: usize) -> BTreeMap<Position, Option<u16>> {
     let all: Vec<_> = (0..=most_geese)
-        .flat_map(|geese| [Side::Geese, Side::Fox].map(|side| positions(rules, geese, side)))
+        .flat_map(|geese| [Side::Geese, Side::Fox].map(|side| rules.positions(geese, side)))
         .flatten()
         .collect();
     let number: HashMap<_, _> = all.iter().zip(0usize..).collect();
@@ -47,7 +47,7 @@ fn compare(rules: &Rules, most_geese: usize) {
         tables.push(Arc::new(Solved::Uncertified(table)));
     }
     let mut counted = vec![Totals::default(); most_geese + 1];
-    let without_symmetry = Solution { tables };
+    let without_symmetry = Solution::new(rules, tables).unwrap();
     for (&position, &distance) in &expected {
         assert_eq!(certified.distance(position), distance, "{position:?} in {rules:?}");
         assert_eq!(without_symmetry.distance(position), distance, "{position:?} in {rules:?}");

@@ -1,22 +1,34 @@
-//! Questions to the solved tables.
+//! Questions to the solved tables. They hold the geese's turns, and the rules give the rest.
 
 use std::sync::Arc;
 
-use super::Table;
-use super::bits::subsets;
-use crate::kernel::Solved;
-use crate::kernel::fox::Totals;
-use crate::kernel::rules::fox::{Position, Rules, Side, each};
+use super::{Index, Table, Totals, require, require_game};
+use crate::kernel::rules::fox::{Position, Rules, Side};
+use crate::kernel::{Refusal, Solved};
 
-/// The tables for every flock size from none up to some number of geese.
+/// The tables of one game, for every flock size from none up to some number of geese.
 ///
 /// A question about a larger flock than that is a bug in the caller.
-#[derive(Clone)]
-pub struct Solution {
-    pub(super) tables: Vec<Arc<Solved<Table>>>,
+pub struct Solution<I> {
+    tables: Vec<Arc<Solved<Table<I>>>>,
 }
 
-impl Solution {
+impl<I: Index> Solution<I> {
+    pub fn new(rules: &Rules, tables: Vec<Arc<Solved<Table<I>>>>) -> Result<Self, Refusal> {
+        require(!tables.is_empty(), "there are no tables")?;
+        require_game(rules, tables.iter().map(|table| &***table))?;
+        Ok(Self { tables })
+    }
+
+    #[cfg(test)]
+    pub fn tables(&self) -> &[Arc<Solved<Table<I>>>] {
+        &self.tables
+    }
+
+    pub fn is_certified(&self) -> bool {
+        self.tables.iter().all(|table| table.is_certified())
+    }
+
     pub fn rules(&self) -> &Rules {
         &self.tables[0].rules
     }
@@ -29,8 +41,8 @@ impl Solution {
         self.tables[geese].totals
     }
 
-    pub fn census(&self) -> Census {
-        Census { tables: self.tables.clone() }
+    pub fn census(&self) -> Census<I> {
+        Census(Self { tables: self.tables.clone() })
     }
 
     /// Plies to the trap under best play, or None if the fox can stay free.
@@ -44,6 +56,17 @@ impl Solution {
             slowest = slowest.and_then(|slowest| Some(slowest.max(plies(geese, fox)? + 1)));
         });
         slowest
+    }
+
+    pub fn winner(&self, position: Position) -> Side {
+        if self.distance(position).is_some() { Side::Geese } else { Side::Fox }
+    }
+
+    /// Whether a position has the winner and the distance, of those that are given.
+    pub fn has(&self, position: Position, winner: Option<Side>, distance: Option<usize>) -> bool {
+        let plies = self.distance(position);
+        winner.is_none_or(|side| (side == Side::Geese) == plies.is_some())
+            && distance.is_none_or(|distance| plies.map(usize::from) == Some(distance))
     }
 
     /// The geese hurry. The fox escapes if it can and otherwise delays, and eats when that costs
@@ -65,28 +88,18 @@ impl Solution {
 }
 
 /// How many arrangements the geese win, for every flock size up to some number of geese.
-pub struct Census {
-    pub(super) tables: Vec<Arc<Solved<Table>>>,
-}
+pub struct Census<I>(Solution<I>);
 
-impl Census {
+impl<I: Index> Census<I> {
+    pub fn is_certified(&self) -> bool {
+        self.0.is_certified()
+    }
+
     pub fn wins(&self, geese: usize, to_move: Side) -> Option<u64> {
-        let totals = self.tables.get(geese)?.totals;
+        let totals = self.0.tables.get(geese)?.totals;
         Some(match to_move {
             Side::Geese => totals.wins_geese_to_move,
             Side::Fox => totals.wins_fox_to_move,
         })
     }
-}
-
-/// Every arrangement of this many geese, in a fixed order.
-pub fn positions(
-    rules: &Rules,
-    geese: usize,
-    to_move: Side,
-) -> impl Iterator<Item = Position> + use<> {
-    let points = rules.board().points();
-    subsets(rules.board().size(), geese).flat_map(move |geese| {
-        each(points & !geese).map(move |fox| Position { geese, fox, to_move })
-    })
 }
