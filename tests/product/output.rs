@@ -186,6 +186,11 @@ fn any_number_of_threads_writes_the_same_bytes() {
         );
         book.write(&format!("content/p{n}.md"), essay);
     }
+    book.write(
+        "content/game.md",
+        "# Game\n\n```quod\ngame = two_player(lambda n: [m for m in (2 * n, 3 * n, n + 7) if m < 5000])\n```\n\n\
+         {{ game.line(1)[:20] }} [So]{= len(game.reachable(1)) > 2000}",
+    );
     let site = book.site();
     for jobs in ["1", "5"] {
         book.expect(0, &["build", "--fresh", "--jobs", jobs]);

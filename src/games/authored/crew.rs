@@ -16,7 +16,7 @@ use super::written::{Blueprint, Written};
 use crate::base::fault::{Fault, Result};
 use crate::base::limits::Cancel;
 use crate::base::meter;
-use crate::kernel::graph::{Bytes, Ending, Expansion, Rules, View};
+use crate::kernel::graph::{Bytes, Ending, Expansion, View};
 use crate::lang::library::memo_steps;
 use crate::lang::machine::{Engine, Session};
 
@@ -173,7 +173,7 @@ fn expand(
     let counted = || meter::steps_left() + memo_steps(engine);
     meter::refill();
     let before = counted();
-    engine.remembering(|| rules.expand(position, view, into)).ok()?;
+    engine.remembering(|| rules.expand_plainly(position, view, into)).ok()?.then_some(())?;
     usize::try_from(before - counted()).ok()
 }
 

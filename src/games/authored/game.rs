@@ -10,7 +10,7 @@ use super::solve::{Answer, Solution};
 use super::written::{Definition, Written};
 use crate::base::fault::{Fault, Result};
 use crate::base::meter;
-use crate::kernel::graph::{Rules, Search, Standing, Until, View, best_moves, best_play};
+use crate::kernel::graph::{Label, Rules, Search, Standing, Until, View, best_moves, best_play};
 use crate::lang::machine::{Engine, Evidence};
 use crate::lang::value::Value;
 
@@ -165,7 +165,7 @@ impl Game {
     fn standing_at(&self, position: &Packed) -> Result<Standing> {
         self.solving_by_class(VALUES, |solution| {
             let class = solution.class(position)?;
-            Ok(self.read(VALUES, solution.standing(&class)?))
+            self.read(VALUES, &class, solution.standing(&class)?)
         })
     }
 
@@ -173,21 +173,21 @@ impl Game {
         if !self.rules.adds() {
             return self.solving_by_class(GRUNDY, |solution| {
                 let class = solution.class(position)?;
-                Ok(self.read(GRUNDY, solution.grundy(&class)?).value)
+                Ok(self.read(GRUNDY, &class, solution.grundy(&class)?)?.value)
             });
         }
         let parts = self.rules.parts(position)?;
         self.solving(PARTS, |solution| {
             parts.iter().try_fold(0, |total, part| {
-                Ok(total ^ self.read(PARTS, solution.grundy(part)?).value)
+                Ok(total ^ self.read(PARTS, part, solution.grundy(part)?)?.value)
             })
         })
     }
 
     /// Takes a label from a table, and records how far the kernel vouches for it.
-    fn read<L: Copy>(&self, what: &str, answer: Answer<Packed, L>) -> L {
+    fn read<L: Label>(&self, what: &str, of: &Packed, answer: Answer<Written, L>) -> Result<L> {
         self.rules.engine.rests_on(what, answer.is_certified());
-        answer.label
+        answer.label_of(&self.rules, of)
     }
 
     fn is_lost(&self, position: &Packed) -> Result<bool> {

@@ -12,7 +12,9 @@ use smallvec::SmallVec;
 use crate::base::fault::{Result, bail};
 use crate::base::meter;
 use crate::kernel::graph::Bytes;
-use crate::lang::value::{Args, Class, Dict, Entries, Freeze, Handle, Text, Tuple, Value};
+use crate::lang::value::{
+    Args, Class, Descriptor, Dict, Entries, Freeze, Handle, Instance, Text, Tuple, Value,
+};
 use crate::number::Number;
 
 // A byte below `LETTER` is an integer itself.
@@ -31,12 +33,13 @@ const FROZEN_SET: u8 = 246;
 const DATACLASS: u8 = 247;
 const RARE: u8 = 248;
 
-/// The mark of a 0 or a 1 that was written as a bool. A named tuple's is its class's place, plus one.
+/// The mark of a 0 or a 1 that was written as a bool. Any other is a place, plus one: that of a named
+/// tuple's class, or of an object that equals what is packed but is more than that.
 const BOOL: usize = 0;
 
 #[derive(Clone)]
 pub struct Packed {
-    /// The identity, then the spelling: an offset and a mark for each bool and each named tuple.
+    /// The identity, then the spelling: an offset and a mark for each part that needs one.
     /// `True == 1`, so the spelling takes no part in equality.
     bytes: SmallVec<[u8; 32]>,
     identity_length: usize,
@@ -166,7 +169,12 @@ impl Packer {
     }
 
     pub fn place_of(&self, value: &Value) -> Result<usize> {
-        if let Some(place) = self.places.borrow().get(value)? {
+        // Members of two `IntEnum`s may be equal, yet each must come back as itself.
+        let key = match value.instance().filter(|own| own.class.hashing().is_none()) {
+            Some(own) => &Value::tuple([Value::Class(own.class.clone()), value.clone()]),
+            None => value,
+        };
+        if let Some(place) = self.places.borrow().get(key)? {
             return place.to_count("a place");
         }
         if self.is_closed.get() {
@@ -179,7 +187,7 @@ impl Packer {
         let Ok(mut places) = self.places.try_borrow_mut() else {
             bail!("a position's `__eq__` or `__hash__` asks about its game")
         };
-        places.insert(value.clone(), place.into())?;
+        places.insert(key.clone(), place.into())?;
         self.rare.borrow_mut().push(value.clone());
         Ok(place)
     }
@@ -225,11 +233,23 @@ impl Writer<'_> {
                 self.marks.push([self.identity.len(), 1 + self.packer.place_of_class(class)?]);
                 self.items(items)?;
             }
-            Value::Instance(instance) if instance.is_value() => {
+            Value::Instance(instance) if instance.is_equal_by_fields() => {
+                let count = instance.class.record().map_or(0, |record| record.fields.len());
+                if has_more_than_fields(instance, count) {
+                    self.mark_as(value)?;
+                }
                 self.tagged(DATACLASS, self.packer.place_of_class(&instance.class)? as u64);
-                self.items(&instance.fields.read())?;
+                self.items(&instance.fields.read()[..count])?;
+            }
+            Value::Instance(own) if !own.base.is_none() && own.class.hashing().is_none() => {
+                self.mark_as(value)?;
+                self.value(&own.base)?;
             }
             Value::FrozenSet(members) if members.is_plain() => self.members(&members.read())?,
+            Value::FrozenSet(members) if value.class().and_then(|own| own.hashing()).is_none() => {
+                self.mark_as(value)?;
+                self.members(&members.read())?;
+            }
             Value::Number(number) if let Number::Int(whole) = &**number => self.big(whole)?,
             Value::Number(number) if let Number::Ratio(ratio) = &**number => {
                 self.identity.push(RATIO);
@@ -238,6 +258,12 @@ impl Writer<'_> {
             }
             _ => self.tagged(RARE, self.packer.place_of(value)? as u64),
         }
+        Ok(())
+    }
+
+    /// Has what is written next come back as `value`, which equals it.
+    fn mark_as(&mut self, value: &Value) -> Result<()> {
+        self.marks.push([self.identity.len(), 1 + self.packer.place_of(value)?]);
         Ok(())
     }
 
@@ -297,6 +323,15 @@ impl Writer<'_> {
     }
 }
 
+/// Whether it has an attribute, past its `count` fields, that would not be worked out again.
+fn has_more_than_fields(instance: &Instance, count: usize) -> bool {
+    let slots = instance.class.slots.borrow();
+    slots.iter().enumerate().skip(count).any(|(at, name)| {
+        let is_kept = |member: Value| matches!(member.downcast(), Some(Descriptor::Kept(_)));
+        instance.field(at).is_some() && !instance.class.find(name).is_some_and(is_kept)
+    })
+}
+
 /// Reads only what a [`Writer`] wrote.
 struct Reader<'a> {
     packer: &'a Packer,
@@ -331,10 +366,11 @@ impl<'a> Reader<'a> {
         let Some(mark) = read_number(&mut rest).filter(|_| is_here) else { return self.unspelt() };
         self.spelling = rest;
         Ok(match self.unspelt()? {
+            bit if mark == BOOL as u64 => bit.truthy()?.into(),
             Value::Tuple(items) if let Value::Class(class) = self.rare(mark - 1) => {
                 Value::Tuple(items.of_class(class))
             }
-            bit => bit.truthy()?.into(),
+            _ => self.rare(mark - 1),
         })
     }
 

@@ -93,7 +93,10 @@ pub struct Written {
     freeze: Freeze,
     allowance: Allowance,
     sharing: RefCell<Sharing>,
+    /// What `outcome` was last given, for `moves` to take over.
     last: Cell<Option<(Packed, Value)>>,
+    /// Whether the rules have left evidence, which neither a worker nor the cache would pass on.
+    has_evidence: Cell<bool>,
 }
 
 impl Written {
@@ -108,6 +111,7 @@ impl Written {
             stopped_at: Cell::default(),
             sharing: RefCell::default(),
             last: Cell::default(),
+            has_evidence: Cell::default(),
         })
     }
 
@@ -227,15 +231,24 @@ impl Written {
         })
     }
 
-    /// `outcome` and `moves` are asked about one position in turn, so the last is kept.
-    fn unpacked(&self, position: &Packed) -> Result<Value> {
+    /// `outcome` and `moves` are asked about one position in turn, and share its value. Nothing is
+    /// kept for longer, or a position's steps would depend on which worker had it.
+    fn unpacked(&self, name: &str, position: &Packed) -> Result<Value> {
         let kept = self.last.take().filter(|(packed, _)| packed.is_spelt_as(position));
-        let (packed, value) = kept.map_or_else(
-            || self.packer.unpack(position).map(|value| (position.clone(), value)),
-            Ok,
-        )?;
-        self.last.set(self.definition.outcome.is_some().then(|| (packed, value.clone())));
+        let value = kept.map_or_else(|| self.packer.unpack(position), |(_, value)| Ok(value))?;
+        self.last.set((name == "outcome").then(|| (position.clone(), value.clone())));
         Ok(value)
+    }
+
+    /// As [`Rules::expand`]. Says whether the expansion is all that came of it, with no evidence.
+    pub fn expand_plainly(
+        &self,
+        from: &Packed,
+        view: View,
+        into: &mut Expansion<Packed>,
+    ) -> Result<bool> {
+        let (result, evidence) = self.engine.gather(|| self.expand(from, view, into));
+        result.map(|()| evidence.is_empty())
     }
 
     /// Calls one of the rules and reads its answer. Any error names the position.
@@ -247,7 +260,7 @@ impl Written {
         read: impl FnOnce(&Value) -> Result<T>,
     ) -> Result<T> {
         let call = |position| self.engine.remembering(|| read(&rule.call(&[position])?));
-        self.unpacked(position).and_then(call).map_err(|fault| {
+        self.unpacked(name, position).and_then(call).map_err(|fault| {
             if fault.is_unknown() {
                 self.stopped_at.set(Some(position.clone()));
                 return fault;
@@ -309,7 +322,9 @@ impl Rules for Written {
             return Ok(());
         }
         drop(sharing);
-        self.expand(&queue[0], view, into)
+        let is_plain = self.expand_plainly(&queue[0], view, into)?;
+        self.has_evidence.update(|had| had || !is_plain);
+        Ok(())
     }
 
     fn rest(&self) {
@@ -359,7 +374,7 @@ impl Named for Written {
     }
 
     fn is_as_prepared(&self) -> bool {
-        self.sharing.borrow().knows(self.packer.rare_count())
+        !self.has_evidence.get() && self.sharing.borrow().knows(self.packer.rare_count())
     }
 
     fn relax(&self) {

@@ -44,11 +44,22 @@ impl Region {
     }
 }
 
-/// The statement that a position of a table's game has a label.
-#[derive(Debug)]
-pub struct Labelled<'a, P, L> {
-    pub position: &'a P,
-    pub label: L,
+/// The statement that a position of a game has a label.
+pub struct Labelled<'a, R: Rules, L> {
+    rules: Rc<R>,
+    position: &'a R::Position,
+    label: L,
+}
+
+impl<R: Rules, L: Label> Labelled<'_, R, L> {
+    /// The label, for a caller who names the game and the position that it is about.
+    pub fn label_of(&self, rules: &Rc<R>, position: &R::Position) -> Result<L> {
+        if Rc::ptr_eq(&self.rules, rules) && self.position == position {
+            Ok(self.label)
+        } else {
+            Err(refusal("it answers another question"))
+        }
+    }
 }
 
 /// In a table, the later one prevails.
@@ -79,11 +90,9 @@ impl<R: Rules, L: Label> Table<R, L> {
         }
     }
 
-    pub fn get<'a>(
-        &self,
-        position: &'a R::Position,
-    ) -> Option<Solved<Labelled<'a, R::Position, L>>> {
+    pub fn get<'a>(&self, position: &'a R::Position) -> Option<Solved<Labelled<'a, R, L>>> {
         let fact = Labelled {
+            rules: self.rules.clone(),
             position,
             label: *self.labels.get(self.positions.find(position)? as usize)?,
         };
@@ -111,12 +120,12 @@ impl<R: Rules, L: Label> Table<R, L> {
     }
 
     /// Adds a position to the region, and follows moves until that has `most` positions. Says
-    /// whether it is complete.
+    /// whether it is complete. A fault empties the region, which may hold half a position's moves.
     pub fn explore(&mut self, start: &R::Position, most: usize) -> Result<bool> {
         self.positions.add(&*self.rules, start.clone())?;
         let result = self.follow_moves(most);
         self.rules.rest();
-        result.map(|()| self.is_explored())
+        result.inspect_err(|_| self.withdraw()).map(|()| self.is_explored())
     }
 
     fn follow_moves(&mut self, most: usize) -> Result<()> {

@@ -89,14 +89,6 @@ impl Cached {
 
     fn compute(&self, args: Args) -> Result<Value> {
         let run = || self.engine.remembering(|| self.function.call_with(args));
-        let memos = self.engine.is_worker().then(|| self.engine.extension::<Memos>());
-        if let Some(memos) = memos.filter(|memos| !memos.is_filling.replace(true)) {
-            let before = meter::steps_left();
-            let result = run();
-            memos.steps.update(|steps| steps + before - meter::steps_left());
-            memos.is_filling.set(false);
-            return result;
-        }
         let (result, evidence) = self.engine.gather(run);
         if !evidence.is_empty() {
             self.memo.evidence.borrow_mut().absorb(&evidence);
@@ -106,6 +98,19 @@ impl Cached {
 
     #[inline(never)]
     fn fill(&self, shape: usize, key: Value, args: Args) -> Result<Value> {
+        let memos = self.engine.is_worker().then(|| self.engine.extension::<Memos>());
+        let Some(memos) = memos.filter(|memos| !memos.is_filling.replace(true)) else {
+            return self.file(shape, key, args);
+        };
+        let before = meter::steps_left();
+        let result = self.file(shape, key, args);
+        memos.steps.update(|steps| steps + before - meter::steps_left());
+        memos.is_filling.set(false);
+        result
+    }
+
+    #[inline(always)]
+    fn file(&self, shape: usize, key: Value, args: Args) -> Result<Value> {
         self.memo.freeze.reach(&key)?;
         let result = self.compute(args)?;
         self.memo.freeze.reach(&result)?;

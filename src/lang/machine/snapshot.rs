@@ -34,18 +34,21 @@ enum Item {
     Bool(bool),
     Int(i64),
     Infinity(i64),
-    Rational(RBig),
-    Surd(Surd),
+    Rational(Ratio),
+    Surd(Root),
     Str(String),
     Builtin(Native),
     Engine,
     Node(usize),
 }
 
-/// A built-in's doc tells it from a method of the same name.
-struct Native(&'static Builtin);
+/// With the place of its table if it is a method, since several types have one of the same name.
+struct Native((&'static Builtin, Option<usize>));
 struct Source(Arc<Code>);
 struct Recipe(Portable);
+/// The `Debug` of a long integer leaves out its middle digits, so these two spell theirs in full.
+struct Ratio(RBig);
+struct Root(Surd);
 
 macro_rules! shown_as {
     ($($kind:ty: |$own:ident| $shown:expr;)*) => {$(
@@ -58,9 +61,11 @@ macro_rules! shown_as {
     )*};
 }
 shown_as! {
-    Native: |builtin| (builtin.name, builtin.doc);
+    Native: |native| (native.0.name, native.0.doc, native.1);
     Source: |code| (code.function.as_ref().map(|function| &function.source), Vec::from_iter(code.captures.iter().map(|local| local.name())));
     Recipe: |portable| portable.kind;
+    Ratio: |ratio| format!("{:x}/{:x}", ratio.numerator(), ratio.denominator());
+    Root: |surd| format!("{:x} {:x} {:x} {:x}", surd.p, surd.q, surd.d, surd.r);
 }
 
 type Named<T> = Vec<(Name, T)>;
@@ -109,7 +114,7 @@ impl Snapshot {
     /// Also gives the classes and the objects without a hash that it holds, in a fixed order. There is
     /// none if the values reach a file, a solver, the prover, an iterator or an interval.
     pub fn take(engine: &Engine, roots: &[Value]) -> Option<(Self, Vec<Value>)> {
-        let mut reader = Reader::default();
+        let mut reader = Reader { methods: *engine.library().methods(), ..Reader::default() };
         for value in engine.modules.standard() {
             let module = value.downcast::<Module>()?;
             reader.standard.insert(value.address()?, (module.name.clone(), None));
@@ -175,6 +180,7 @@ impl Snapshot {
 #[derive(Default)]
 struct Reader {
     snapshot: Snapshot,
+    methods: [&'static [Builtin]; 7],
     standard: FxHashMap<usize, (Name, Option<Name>)>,
     /// By address. Holding each value keeps its address its own.
     places: FxHashMap<usize, (usize, Value)>,
@@ -210,10 +216,16 @@ impl Reader {
             }
             Value::Int(small) => Item::Int(*small),
             Value::Infinity(sign) => Item::Infinity(*sign),
-            Value::Number(number) if let Number::Surd(surd) = &**number => Item::Surd(surd.clone()),
-            Value::Number(number) => Item::Rational(number.to_rational()?),
+            Value::Number(number) if let Number::Surd(surd) = &**number => {
+                Item::Surd(Root(surd.clone()))
+            }
+            Value::Number(number) => Item::Rational(Ratio(number.to_rational()?)),
             Value::Str(text) => Item::Str(text.to_string()),
-            Value::Builtin(builtin) => Item::Builtin(Native(builtin)),
+            Value::Builtin(builtin) => {
+                let holds =
+                    |table: &&[Builtin]| table.as_ptr_range().contains(&&raw const **builtin);
+                Item::Builtin(Native((builtin, self.methods.iter().position(holds))))
+            }
             _ if value.downcast::<Rc<Engine>>().is_some() => Item::Engine,
             _ if let Some((place, _)) = self.places.get(&value.address()?) => Item::Node(*place),
             _ => {
@@ -348,10 +360,10 @@ impl Maker<'_> {
             Item::Bool(truth) => (*truth).into(),
             Item::Int(small) => Value::Int(*small),
             Item::Infinity(sign) => Value::Infinity(*sign),
-            Item::Rational(ratio) => Number::from(ratio.clone()).into(),
-            Item::Surd(surd) => Number::Surd(surd.clone()).into(),
+            Item::Rational(Ratio(ratio)) => Number::from(ratio.clone()).into(),
+            Item::Surd(Root(surd)) => Number::Surd(surd.clone()).into(),
             Item::Str(text) => text.as_str().into(),
-            Item::Builtin(Native(builtin)) => Value::Builtin(builtin),
+            Item::Builtin(Native((builtin, _))) => Value::Builtin(builtin),
             Item::Engine => self.engine.value(),
             Item::Node(place) if let Some(made) = &self.made[*place] => made.clone(),
             Item::Node(place) => {

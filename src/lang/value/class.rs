@@ -220,11 +220,17 @@ impl Instance {
 
     /// Whether it is a frozen dataclass that is nothing but its fields, and equal when they are.
     pub fn is_value(&self) -> bool {
+        self.class.record().is_some_and(|record| record.fields.len() == self.fields.read().len())
+            && self.is_equal_by_fields()
+    }
+
+    /// As [`Instance::is_value`], but it may have other attributes too.
+    pub fn is_equal_by_fields(&self) -> bool {
         let is_native = |method: Option<Value>| matches!(method, Some(Value::Builtin(_)));
         self.class.record.borrow().as_ref().is_some_and(|record| {
             let fields = self.fields.read();
             record.is_frozen
-                && fields.len() == record.fields.len()
+                && fields.len() >= record.fields.len()
                 && record
                     .fields
                     .iter()

@@ -4,7 +4,7 @@
 
 mod grundy;
 mod retrograde;
-#[cfg(any())]
+#[cfg(test)]
 mod tests;
 
 use std::rc::Rc;
@@ -41,7 +41,7 @@ pub trait Named: Rules {
     fn relax(&self) {}
 }
 
-pub type Answer<'a, P, L> = Solved<Labelled<'a, P, L>>;
+pub type Answer<'a, R, L> = Solved<Labelled<'a, R, L>>;
 
 /// Everything known about one game.
 pub struct Solution<R: Named> {
@@ -84,18 +84,12 @@ impl<R: Named> Solution<R> {
     }
 
     /// `class` is what [`Solution::class`] gave.
-    pub fn standing<'a>(
-        &mut self,
-        class: &'a R::Position,
-    ) -> Result<Answer<'a, R::Position, Standing>> {
+    pub fn standing<'a>(&mut self, class: &'a R::Position) -> Result<Answer<'a, R, Standing>> {
         self.standings.label(&self.rules, class, self.certify, &self.cache, retrograde::solve)
     }
 
     /// `class` is what [`Solution::class`] gave.
-    pub fn grundy<'a>(
-        &mut self,
-        class: &'a R::Position,
-    ) -> Result<Answer<'a, R::Position, Grundy>> {
+    pub fn grundy<'a>(&mut self, class: &'a R::Position) -> Result<Answer<'a, R, Grundy>> {
         self.grundies.label(&self.rules, class, self.certify, &self.cache, grundy::solve)
     }
 
@@ -114,7 +108,10 @@ impl<R: Named> Solution<R> {
     /// The representative of `of`, once the kernel agrees that it may stand for it.
     pub fn class(&mut self, of: &R::Position) -> Result<R::Position> {
         if self.certify && self.view == View::Classes {
-            self.symmetry.certify(&*self.rules, of)?;
+            let result = self.symmetry.certify(&*self.rules, of);
+            // A name that the rules read may get its first value before the next question.
+            self.rules.relax();
+            result?;
         }
         self.rules.class(of)
     }
@@ -176,7 +173,7 @@ impl<R: Named, L: Label> Growing<R, L> {
         certify: bool,
         cache: &Cache,
         solve: Solver<R, L>,
-    ) -> Result<Answer<'a, R::Position, L>> {
+    ) -> Result<Answer<'a, R, L>> {
         if let Some(known) = self.table.get(position) {
             return Ok(known);
         }

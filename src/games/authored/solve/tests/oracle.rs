@@ -1,8 +1,7 @@
 //! The solvers against the definitions, on random games asked about in random order.
 
 use super::Graph;
-use crate::games::authored::solve::{Solution, Until};
-use crate::kernel::graph::{Ending, Standing};
+use crate::kernel::graph::{Ending, Standing, Until};
 
 /// Looks one more move ahead in each round.
 fn standings(graph: &Graph) -> Vec<Standing> {
@@ -59,9 +58,9 @@ fn values_and_distances_match() {
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..1500 {
         let graph = Graph::random(&mut random, true);
-        let (expected, mut solution) = (standings(&graph), Solution::new(random.bool()));
+        let (expected, mut solution) = (standings(&graph), graph.solution(random.bool()));
         for at in shuffled(&mut random, &graph) {
-            assert_eq!(solution.standing(&graph, &at).unwrap(), expected[at]);
+            assert_eq!(solution.standing_of(&at).unwrap(), expected[at]);
         }
     }
 }
@@ -71,9 +70,9 @@ fn grundy_values_match_and_vanish_at_the_losses() {
     let mut random = fastrand::Rng::with_seed(2);
     for _ in 0..500 {
         let graph = Graph::random(&mut random, false);
-        let (standings, mut solution) = (standings(&graph), Solution::new(random.bool()));
+        let (standings, mut solution) = (standings(&graph), graph.solution(random.bool()));
         for at in shuffled(&mut random, &graph) {
-            let value = solution.grundy(&graph, &at).unwrap();
+            let value = solution.grundy_of(&at).unwrap();
             assert_eq!(value, grundy(&graph, at));
             assert_eq!(value == 0, matches!(standings[at], Standing::Loss(_)));
         }
@@ -86,10 +85,10 @@ fn paths_and_layers_match() {
     for _ in 0..500 {
         let graph = Graph::random(&mut random, true);
         let start = random.usize(0..graph.moves.len());
-        let (expected, mut solution) = (distances(&graph, start), Solution::new(random.bool()));
-        solution.search(&graph, &start, Until::Exceeds(random.usize(0..4))).unwrap();
+        let (expected, mut solution) = (distances(&graph, start), graph.solution(random.bool()));
+        solution.search(&start, Until::Exceeds(random.usize(0..4))).unwrap();
         for goal in shuffled(&mut random, &graph) {
-            let search = solution.search(&graph, &start, Until::Finds(&goal)).unwrap();
+            let search = solution.search(&start, Until::Finds(&goal)).unwrap();
             let path = search.find(&goal).map(|index| search.path_to(index));
             assert_eq!(path.as_ref().map(|path| path.len() - 1), expected[goal]);
             if let Some(path) = path {
@@ -99,7 +98,7 @@ fn paths_and_layers_match() {
         }
         let size = |distance| expected.iter().filter(|&&found| found == Some(distance)).count();
         let layers: Vec<_> = (0..).map(size).take_while(|&size| size > 0).collect();
-        assert_eq!(solution.classes(&graph, &start).unwrap().layers(), layers);
+        assert_eq!(solution.classes(&start).unwrap().layers(), layers);
     }
 }
 
@@ -123,14 +122,14 @@ fn a_true_symmetry_changes_no_value() {
         let loops = round % 2 == 0;
         let half = Graph::random(&mut random, loops);
         let graph = doubled(&mut random, &half);
-        let (expected, mut solution) = (standings(&graph), Solution::new(true));
+        let (expected, mut solution) = (standings(&graph), graph.solution(true));
         for at in shuffled(&mut random, &graph) {
-            assert_eq!(solution.standing(&graph, &at).unwrap(), expected[at]);
-            assert!(loops || solution.grundy(&graph, &at).unwrap() == grundy(&graph, at));
+            assert_eq!(solution.standing_of(&at).unwrap(), expected[at]);
+            assert!(loops || solution.grundy_of(&at).unwrap() == grundy(&graph, at));
             let classes = distances(&half, at % half.moves.len()).iter().flatten().count();
-            assert_eq!(solution.classes(&graph, &at).unwrap().found().len(), classes);
+            assert_eq!(solution.classes(&at).unwrap().found().len(), classes);
         }
-        assert_eq!(solution.standings.labels().len(), half.moves.len());
+        assert_eq!(solution.standings.table.labels().len(), half.moves.len());
     }
 }
 
@@ -144,13 +143,13 @@ fn a_damaged_symmetry_never_gives_a_wrong_value() {
         let size = graph.moves.len();
         graph.classes.as_mut().unwrap()[random.usize(0..size)] = random.usize(0..size);
         let expected = standings(&graph);
-        let (mut careful, mut trusting) = (Solution::new(true), Solution::new(false));
+        let (mut careful, mut trusting) = (graph.solution(true), graph.solution(false));
         for at in shuffled(&mut random, &graph) {
-            match careful.standing(&graph, &at) {
+            match careful.standing_of(&at) {
                 Ok(standing) => assert_eq!(standing, expected[at]),
                 Err(_) => refused += 1,
             }
-            misled += usize::from(trusting.standing(&graph, &at).unwrap() != expected[at]);
+            misled += usize::from(trusting.standing_of(&at).unwrap() != expected[at]);
         }
     }
     assert!(refused >= misled && misled > 100, "{refused} refused, {misled} misled");

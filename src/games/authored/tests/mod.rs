@@ -1,5 +1,8 @@
 //! Games as an author writes them.
 
+mod builds;
+mod records;
+
 use std::sync::Arc;
 
 use super::packing::Packer;
@@ -258,5 +261,36 @@ fn a_graph_is_coloured_by_value_and_joins_classes() {
             ),
         );
         essay.fails("puzzle(lambda n: [(n + 1) % 1001]).draw_graph(0)", &["at most 1,000"]);
+    });
+}
+
+#[test]
+fn rules_may_not_draw_random_numbers() {
+    essay(|essay| {
+        essay.run(
+            "
+import random
+from random import choice
+own = random.Random(5)
+def caught():
+    try: return random.randint(0, 1)
+    except Exception: return 0
+def halves(n): return [m for m in (2 * n, 2 * n + 1) if m < 4000]",
+        );
+        let draws =
+            ["random.random()", "choice([0, 1])", "own.randrange(2)", "random.seed(1)", "caught()"];
+        // A late position is a worker's.
+        for (draw, at) in draws.iter().flat_map(|draw| [(draw, 1), (draw, 1900)]) {
+            let draw = format!("(n == {at} and {draw})");
+            for question in [
+                format!("impartial(lambda n: [{draw}, halves(n)][1]).grundy(1)"),
+                format!("puzzle(lambda n: (m for m in halves(n) if {draw} != 7)).layers(1)"),
+                format!("two_player(halves, outcome=lambda n: [{draw}, None][1]).value(1)"),
+                format!("puzzle(halves, canonical=lambda n: [{draw}, n][1]).layers(1)"),
+                format!("orbit(lambda n: [{draw}, (n + 1) % 2000][1], 1)"),
+            ] {
+                essay.fails(&question, &["may not draw random numbers"]);
+            }
+        }
     });
 }
