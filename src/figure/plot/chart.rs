@@ -4,6 +4,7 @@ use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
 
 use super::axis::Scale;
+use super::backend::Elements;
 use super::ticks::Tick;
 use crate::base::fault::{Fault, Result};
 use crate::figure::Point;
@@ -11,20 +12,11 @@ use crate::figure::svg::put;
 
 /// plotters works in whole units, so there are this many to a pixel.
 pub const GRAIN: f64 = 8.0;
-/// plotters knows only fixed colours. This one is taken out of its output, so that a class paints.
-const THEMED: RGBColor = RGBColor(1, 2, 3);
-const THEMED_ATTRIBUTES: [&str; 6] = [
-    r##" fill="#010203""##,
-    r##" stroke="#010203""##,
-    r#" fill="none""#,
-    r#" stroke="none""#,
-    r#" opacity="1""#,
-    r#" stroke-width="1""#,
-];
+/// No colour of its own, so that a class paints it.
+const THEMED: RGBAColor = TRANSPARENT;
 
-type Context<'a, 'b> =
-    ChartContext<'a, SVGBackend<'b>, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
-type Drawn = std::result::Result<(), DrawingAreaErrorKind<std::io::Error>>;
+type Context<'a, 'b> = ChartContext<'a, Elements<'b>, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
+type Drawn = std::result::Result<(), DrawingAreaErrorKind<std::convert::Infallible>>;
 
 /// All that is drawn is given in the unit square, with y up.
 pub struct Chart {
@@ -48,19 +40,16 @@ impl Chart {
     }
 
     fn layer(&mut self, class: &str, draw: impl FnOnce(&mut Context) -> Drawn) -> Result<()> {
-        let mut svg = String::new();
+        let mut elements = String::new();
         // plotters maps a range onto all but the last unit.
         let size = ((self.size.0 * GRAIN) as u32 + 1, (self.size.1 * GRAIN) as u32 + 1);
-        let area = SVGBackend::with_string(&mut svg, size).into_drawing_area();
+        let area = Elements { svg: &mut elements, size }.into_drawing_area();
         ChartBuilder::on(&area)
             .build_cartesian_2d(0.0..1.0, 0.0..1.0)
             .and_then(|mut context| draw(&mut context))
-            .and_then(|()| area.present())
             .map_err(|error| Fault::new(format!("this plot could not be drawn: {error}")))?;
         drop(area);
 
-        let elements: String = svg.lines().skip(1).filter(|line| *line != "</svg>").collect();
-        let elements = THEMED_ATTRIBUTES.iter().fold(elements, |svg, own| svg.replace(own, ""));
         if !elements.is_empty() {
             put!(&mut self.body, r#"<g class="{class}">{elements}</g>"#);
         }
@@ -87,7 +76,8 @@ impl Chart {
         boxes: impl Iterator<Item = ([Point; 2], Option<[u8; 3]>)>,
     ) -> Result<()> {
         let boxes = boxes.map(|(corners, colour)| {
-            let colour = colour.map_or(THEMED, |[red, green, blue]| RGBColor(red, green, blue));
+            let colour =
+                colour.map_or(THEMED, |[red, green, blue]| RGBColor(red, green, blue).into());
             Rectangle::new(corners, colour.filled())
         });
         self.layer(class, |context| context.draw_series(boxes).map(drop))

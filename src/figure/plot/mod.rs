@@ -2,6 +2,7 @@
 //! strokes keep their size, so one plot suits a phone and a desk.
 
 mod axis;
+mod backend;
 mod chart;
 mod clip;
 mod frame;
