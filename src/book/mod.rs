@@ -1,20 +1,52 @@
-//! Directives to verdicts.
+//! Runs each page to its verdicts, and binds the pages into a [`CheckedBook`].
 
-pub mod beside;
-mod captions;
-mod judge;
 mod library;
-pub mod loose;
+
 mod outcome;
-mod page;
-mod passage;
-#[cfg(test)]
-mod python_tests;
-mod rows;
-#[cfg(any(test, fuzzing))]
-pub mod testing;
+
 mod typed;
 
+mod rows;
+
+mod judge;
+
+mod captions;
+
+mod page;
+
+mod passage;
+
+pub mod beside;
+
+pub mod loose;
+
+pub mod text;
+
+pub mod tex;
+
+pub mod phrase;
+
+pub mod outline;
+
+mod bibliography;
+
+mod references;
+
+mod uses;
+
+mod chapter;
+
+pub mod ledger;
+
+mod binder;
+
+#[cfg(test)]
+mod python_tests;
+#[cfg(any(test, fuzzing))]
+pub mod testing;
+
+pub use binder::{Binder, CheckedBook, Manuscript};
+pub use chapter::Chapter;
 pub use judge::{FRUITLESS_SEARCH, report};
 pub use library::LIBRARY;
 pub use outcome::*;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::base::asset::Asset;
 use crate::base::source::SourceFile;
-use crate::essay::Document;
+use crate::essay::{DirectiveId, Document};
 use crate::figure::Figure;
 use crate::lang::machine::Definitions;
 use crate::lang::value::Shown;
@@ -15,6 +15,15 @@ pub struct CheckedPage {
     pub document: Arc<Document>,
     /// One for each of the document's directives. They hold no places, so a prose edit keeps them.
     pub outcomes: Arc<Vec<Outcome>>,
+}
+
+impl CheckedPage {
+    pub fn claim(&self, id: DirectiveId) -> Option<&Claim> {
+        match self.outcomes.get(id.0) {
+            Some(Outcome::Claim(claim)) => Some(claim),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug)]

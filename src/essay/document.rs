@@ -42,6 +42,17 @@ pub struct Node {
     pub children: Vec<Node>,
 }
 
+impl Node {
+    /// The text of a code block.
+    pub fn code(&self) -> String {
+        let texts = self.children.iter().filter_map(|child| match &child.kind {
+            NodeKind::Text(text) => Some(text.as_str()),
+            _ => None,
+        });
+        texts.collect()
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum NodeKind {
     /// Any CommonMark or GitHub element with children. A code block has one `Text` child.

@@ -10,6 +10,7 @@ mod blocks;
 mod document;
 mod front;
 mod headers;
+mod html;
 mod inline;
 mod lines;
 mod mask;
@@ -20,6 +21,7 @@ mod tex;
 mod tree;
 
 pub use document::*;
+pub use html::{HtmlAttribute, html_attributes};
 
 use pulldown_cmark::Options;
 

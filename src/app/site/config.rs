@@ -14,6 +14,8 @@ const FORMAT: u32 = 1;
 
 pub struct Config {
     pub settings: Settings,
+    /// TeX definitions for every page.
+    pub macros: Option<Excerpt>,
     pub numbers: Numbers,
     pub given: Vec<String>,
     pub bibliographies: Vec<String>,
@@ -115,7 +117,6 @@ impl Config {
             authors: stored.authors.into_vec(),
             language: stored.language.unwrap_or_else(|| "en".into()),
             base_url: stored.base_url,
-            macros: stored.macros.map(|macros| definitions(file, macros)),
             certified: true,
             limits: stored.limits,
             extra: stored.extra,
@@ -125,6 +126,7 @@ impl Config {
         let given = [stored.given.into_vec(), stored.check.given.into_vec()].concat();
         Self {
             settings,
+            macros: stored.macros.map(|macros| definitions(file, macros)),
             numbers: stored.check.numbers,
             given,
             bibliographies: stored.bibliography.into_vec(),

@@ -24,6 +24,7 @@ use crate::base::context::Context;
 use crate::base::diagnostic::{Diagnostic, Severity};
 use crate::base::limits::{Cancel, Limits};
 use crate::base::source::{Folder, ReadError, Sources};
+use crate::book::{Binder, Manuscript};
 use crate::lang::machine::Session;
 use crate::lang::machine::Shared;
 use crate::number::Notation;
@@ -67,6 +68,7 @@ struct Memory {
     config_text: String,
     shared: Arc<Shared>,
     pages: PageMemo,
+    binder: Binder,
     html: html::Memo,
 }
 
@@ -169,13 +171,19 @@ impl Project {
         let pages = self.memory.pages.check_all(&contents.pages, &session, &config, options)?;
         diagnostics.extend(pages.iter().flat_map(|page| page.diagnostics.iter().cloned()));
         let checked: Vec<_> = pages.iter().map(|page| page.checked.clone()).collect();
+        let mut checked = self.memory.binder.bind(&Manuscript {
+            pages: &checked,
+            bibliographies: &contents.bibliographies,
+            macros: config.macros.as_ref(),
+            limits: &config.settings.limits,
+            lone_file: config.settings.lone_file,
+        });
+        diagnostics.append(&mut checked.diagnostics);
         let book = html::Book {
             settings: &config.settings,
-            pages: &checked,
+            checked: &checked,
             templates: &contents.templates,
-            bibliographies: &contents.bibliographies,
             files: &contents.others,
-            sources: &folder.sources,
         };
         let rendered = html::render(&book, &mut self.memory.html);
         diagnostics.extend(rendered.diagnostics);

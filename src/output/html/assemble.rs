@@ -52,7 +52,7 @@ pub fn assemble(
     let digests: Vec<_> = pages.iter().filter_map(|page| page.digest.clone()).collect();
     let mut order: Vec<_> = (0..pages.len()).collect();
     order.sort_by_key(|&page| {
-        let front = &book.pages[page].document.front;
+        let front = &book.page(page).document.front;
         (!routes.folders[page].is_empty(), front.order.is_none(), front.order, Reverse(&front.date))
     });
     let essays = &order[order.partition_point(|&page| routes.folders[page].is_empty())..];
@@ -69,8 +69,9 @@ pub fn assemble(
     *listed = cards;
 
     let press = Press { settings: book.settings, routes, theme, shared };
-    let written = (pages, &routes.folders, neighbours, &digests).into_par_iter();
-    let written = written.map(|(page, folder, neighbours, digest)| {
+    let written =
+        (pages, &book.checked.chapters, &routes.folders, neighbours, &digests).into_par_iter();
+    let written = written.map(|(page, chapter, folder, neighbours, digest)| {
         let stale = all_stale || folder.is_empty();
         if let Some((_, html)) =
             page.output.as_ref().filter(|(old, _)| !stale && *old == neighbours)
@@ -78,10 +79,13 @@ pub fn assemble(
             return Ok((format!("{folder}index.html"), html.clone()));
         }
         page.output = None;
-        let body = page.take_body(folder, book.settings);
+        let body = page.take_body(chapter, folder);
         let [previous, next] = neighbours.clone();
-        let variables =
-            Variables { previous, next, ..page.filled(folder).variables(&digest.card, &body) };
+        let variables = Variables {
+            previous,
+            next,
+            ..page.filled(chapter, folder).variables(&digest.card, &body)
+        };
         let file = press.page(
             if folder.is_empty() { "index.html" } else { "page.html" },
             folder,

@@ -6,58 +6,13 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::draft::Grounds;
 use super::highlight;
-use super::markup::{Escaped, encode, grouped, put, shorten};
+use super::markup::{Escaped, grouped, put};
+use crate::book::ledger::{Wording, bindings, wording};
+use crate::book::outline::Grounds;
+use crate::book::text::{encode, shorten};
 use crate::book::{Claim, Verdict};
 use crate::lang::machine::Definitions;
-
-/// In the order that the ledger lists them.
-pub const VERDICTS: [Verdict; 6] = [
-    Verdict::Proved,
-    Verdict::Verified,
-    Verdict::Tested,
-    Verdict::Refuted,
-    Verdict::Unknown,
-    Verdict::Unchecked,
-];
-
-/// How a verdict is put to the reader.
-pub struct Wording {
-    pub name: &'static str,
-    pub title: &'static str,
-    pub meaning: &'static str,
-}
-
-pub fn wording(verdict: Verdict) -> Wording {
-    let (name, title, meaning) = match verdict {
-        Verdict::Proved => {
-            ("proved", "Proved", "True in all of infinitely many cases, as decided by the prover.")
-        }
-        Verdict::Verified => {
-            ("verified", "Verified", "Computed in full, or settled by finding an example.")
-        }
-        Verdict::Tested => (
-            "tested",
-            "Tested",
-            "Held as far as it was tried, with infinitely many cases left. Evidence, not proof.",
-        ),
-        Verdict::Refuted => ("refuted", "Refuted", "False, as a computation shows."),
-        Verdict::Unknown => ("unknown", "Unknown", "The computation did not settle it."),
-        Verdict::Unchecked => (
-            "unchecked",
-            "Unchecked",
-            "Cited, conjectured or argued in prose. No computation backs it.",
-        ),
-    };
-    Wording { name, title, meaning }
-}
-
-/// As `n = 144, k = 2`.
-pub fn bindings(values: &[(String, String)]) -> String {
-    let each: Vec<_> = values.iter().map(|(name, value)| format!("{name} = {value}")).collect();
-    format!("<code>{}</code>", Escaped(&each.join(", ")))
-}
 
 /// What a panel shows beside the claim itself.
 pub struct Subject<'a> {
@@ -116,7 +71,8 @@ impl Panels {
             }
         };
         let texts = |texts: &[String]| texts.iter().map(|text| Escaped(text).to_string()).collect();
-        let found = |values: &[_]| Vec::from_iter((!values.is_empty()).then(|| bindings(values)));
+        let code = |values: &[_]| format!("<code>{}</code>", Escaped(&bindings(values)));
+        let found = |values: &[_]| Vec::from_iter((!values.is_empty()).then(|| code(values)));
         let formal = if subject.value.is_some() { "Computed as" } else { "Statement" };
         row(formal, Vec::from_iter(subject.code.map(listing)));
         row("Value", Vec::from_iter(subject.value.clone()));

@@ -1,9 +1,10 @@
 //! The Atom feed and the sitemap.
 
 use super::Settings;
-use super::markup::{Escaped, encode, put};
+use super::markup::{Escaped, put};
 use super::page::Card;
 use super::routes::FEED;
+use crate::book::text::encode;
 
 const ENTRIES: usize = 100;
 const PROLOGUE: &str = "<?xml version=\"1.0\" encoding=\"utf-8\"?>\n";

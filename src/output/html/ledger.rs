@@ -1,75 +1,28 @@
 //! The list of every claim in the book, by verdict.
 
-use super::draft::{Hole, Listed};
-use super::evidence::{VERDICTS, Wording, wording};
-use super::markup::{Escaped, fragment, grouped, put, shorten};
-use super::page::{Card, Digest, Filled};
-
-/// Bytes of a sentence shown on each side of a checked number.
-const CONTEXT: usize = 90;
-const STOPS: [&str; 5] = ["\n", ". ", "? ", "! ", ".) "];
-const LONGEST_CLAIM: usize = 400;
+use super::markup::{Escaped, fragment, grouped, put};
+use super::page::{Card, Digest};
+use super::phrase::remark;
+use crate::book::Chapter;
+use crate::book::ledger::{self, VERDICTS, Wording, wording};
 
 /// One page's lines under each verdict. The ledger stands one folder below the root.
-pub fn lines(page: &Filled, card: &Card) -> [String; VERDICTS.len()] {
-    let mut cautions = vec![""; page.draft.statements.len()];
-    for (hole, answer) in page.draft.holes.iter().zip(&page.answers.holes) {
-        if let Hole::Uses(statement) = hole {
-            cautions[*statement] = &answer.text;
-        }
-    }
+pub fn lines(chapter: &Chapter, card: &Card) -> [String; VERDICTS.len()] {
+    let entries: Vec<_> = ledger::entries(chapter).collect();
     VERDICTS.map(|verdict| {
         let mut html = String::new();
-        for claim in page.draft.claims.iter().filter(|claim| claim.verdict == verdict) {
-            let (name, url) =
-                (wording(verdict).name, format!("../{}{}", card.url, fragment(&claim.anchor)));
-            put!(html, "<li data-verdict=\"{name}\">{}", quotation(page, claim, &url));
-            let caution = claim.statement.map_or("", |statement| cautions[statement]);
-            let remark = format!("{} {}", claim.detail, Escaped(caution));
-            if !remark.trim().is_empty() {
-                put!(html, " <small>{}</small>", remark.trim());
+        for entry in entries.iter().filter(|entry| entry.claim.verdict == verdict) {
+            let name = verdict.name();
+            let url = format!("../{}{}", card.url, fragment(&entry.claim.anchor));
+            let [before, own, after] = entry.quotation.each_ref().map(|part| Escaped(part));
+            put!(html, "<li data-verdict=\"{name}\">{before}<a href=\"{url}\">{own}</a>{after}");
+            if !entry.remark.is_empty() {
+                put!(html, " <small>{}</small>", remark(&entry.remark));
             }
             html += "</li>\n";
         }
         html
     })
-}
-
-/// A statement whole, or a checked span within its sentence.
-fn quotation(page: &Filled, claim: &Listed, url: &str) -> String {
-    let text = &page.draft.text;
-    let own = shorten(&page.answers.text(&text[claim.text.clone()]), LONGEST_CLAIM);
-    if let Some(statement) = claim.statement {
-        let name = &page.draft.statements[statement].name;
-        let rest = Escaped(own.strip_prefix(name).unwrap_or(&own));
-        return format!("<a href=\"{url}\">{name}</a>{rest}");
-    }
-    let (before, after) = (lead_in(&text[..claim.text.start]), lead_out(&text[claim.text.end..]));
-    // The bar keeps the spaces next to the claim from being trimmed.
-    let (before, after) =
-        (page.answers.text(&(before + "|")), page.answers.text(&format!("|{after}")));
-    let (before, after) = (Escaped(&before[..before.len() - 1]), Escaped(&after[1..]));
-    format!("{before}<a href=\"{url}\">{}</a>{after}", Escaped(&own))
-}
-
-/// Both cut only at white space, so never inside a hole's marker.
-fn lead_in(text: &str) -> String {
-    let near = &text[text.ceil_char_boundary(text.len().saturating_sub(CONTEXT))..];
-    let stops = STOPS.iter();
-    match stops.filter_map(|stop| Some(near.rfind(stop)? + stop.len())).max() {
-        Some(start) => near[start..].to_owned(),
-        None if near.len() == text.len() => near.to_owned(),
-        None => format!("…{}", near.split_once(' ').map_or("", |(_, words)| words)),
-    }
-}
-
-fn lead_out(text: &str) -> String {
-    let near = &text[..text.floor_char_boundary(CONTEXT)];
-    match STOPS.iter().filter_map(|stop| near.find(stop)).min() {
-        Some(end) => near[..=end].to_owned(),
-        None if near.len() == text.len() => near.to_owned(),
-        None => format!("{}…", near.rsplit_once(' ').map_or("", |(words, _)| words)),
-    }
 }
 
 pub fn content(pages: &[&Digest]) -> String {

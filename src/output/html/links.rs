@@ -2,8 +2,8 @@
 
 use percent_encoding::percent_decode_str;
 
+use super::holes::Resolver;
 use super::markup::fragment;
-use super::references::Resolver;
 use super::routes::{relative, stem};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::Span;
@@ -49,7 +49,7 @@ impl Resolver<'_> {
 
     /// Tries a path as a file beside the source, as an address, then as a page with no `.md`.
     fn find(&self, path: &str) -> Option<Found> {
-        let source = &self.index.book.pages[self.page].source.path;
+        let source = &self.index.book.page(self.page).source.path;
         let beside = source.rsplit_once('/').map_or("", |(folder, _)| folder);
         let (in_book, in_site) = match path.starts_with('/') {
             true => ("content", ""),
@@ -110,15 +110,16 @@ impl Resolver<'_> {
     }
 
     fn check_anchor(&mut self, page: usize, anchor: &str, span: Span) {
-        let anchors = &self.index.drafts[page].anchors;
-        let cited =
-            anchor.strip_prefix("ref-").is_some_and(|key| self.index.library.get(key).is_some());
+        let anchors = &self.index.book.checked.chapters[page].outline.anchors;
+        let cited = anchor
+            .strip_prefix("ref-")
+            .is_some_and(|key| self.index.book.checked.bibliography.get(key).is_some());
         if anchors.contains(anchor) || cited || ["", "top"].contains(&anchor) {
             return;
         }
         let place = match page == self.page {
             true => "this page".to_owned(),
-            false => format!("`{}`", self.index.book.pages[page].source.path),
+            false => format!("`{}`", self.index.book.page(page).source.path),
         };
         let error =
             Diagnostic::error(span, format!("broken link: {place} has no anchor `#{anchor}`"));
@@ -134,9 +135,9 @@ impl Resolver<'_> {
             true => format!("missing image: there is no file `{path}`"),
             false => format!("broken link: there is no page or file `{path}`"),
         };
-        let source = &book.pages[self.page].source.path;
+        let source = &book.page(self.page).source.path;
         let beside = &source[..source.rfind('/').map_or(0, |slash| slash + 1)];
-        let known = book.pages.iter().map(|page| &page.source.path).chain(book.files);
+        let known = book.pages().map(|page| &page.source.path).chain(book.files);
         let error = Diagnostic::error(span, message)
             .help("a path starts from this file's folder, or with `/` from the site's root; drafts are left out")
             .suggest(path, known.filter_map(|known| known.strip_prefix(beside)));

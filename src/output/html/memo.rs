@@ -6,15 +6,14 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::bibliography::Library;
 use super::draft::{self, Body, Draft};
+use super::holes::{Index, Resolver};
 use super::page::{Answers, Card, Digest, Filled, Link};
-use super::references::{Index, Resolver};
 use super::routes::{self, Routes};
-use super::tex::Typesetter;
-use super::uses::Graph;
-use super::{Book, Rendered, Settings};
-use crate::book::CheckedPage;
+use super::typeset::Typesetter;
+use super::{Book, Rendered};
+use crate::book::Chapter;
+use crate::book::outline::Outline;
 
 /// In a larger book, only the pages being edited remember their typeset formulas.
 const SMALL_BOOK: usize = 50;
@@ -26,7 +25,6 @@ pub struct Memo {
     setup: Option<blake3::Hash>,
     /// By the path of the source.
     pub(super) pages: FxHashMap<String, Page>,
-    library: Library,
     /// The list of essays, if every page depends on it.
     pub(super) essays: Vec<Card>,
     pub(super) files: BTreeMap<String, Arc<Vec<u8>>>,
@@ -35,7 +33,8 @@ pub struct Memo {
 type Neighbours = [Option<Link>; 2];
 
 pub struct Page {
-    pub checked: CheckedPage,
+    /// What the draft was written from.
+    outline: Arc<Outline>,
     pub draft: Arc<Draft>,
     body: Option<Body>,
     typesetter: Typesetter,
@@ -58,22 +57,18 @@ impl Memo {
             self.pages.clear();
         }
         let earlier: Vec<_> =
-            book.pages.iter().map(|page| self.pages.remove(&page.source.path)).collect();
+            book.pages().map(|page| self.pages.remove(&page.source.path)).collect();
         self.pages.clear();
-        let mut pages: Vec<_> = (earlier, book.pages, &routes.folders)
+        let mut pages: Vec<_> = (earlier, &book.checked.chapters, &routes.folders)
             .into_par_iter()
-            .map(|(earlier, page, folder)| Page::draft(earlier, page, folder, book))
+            .map(|(earlier, chapter, folder)| Page::draft(earlier, chapter, folder, book))
             .collect();
 
-        self.library.update(book.bibliographies);
-        site.diagnostics.extend(self.library.errors.iter().cloned());
         let drafts: Vec<_> = pages.iter().map(|page| page.draft.clone()).collect();
-        let drafts: Vec<_> = drafts.iter().map(|draft| &**draft).collect();
-        let index = Index::new(book, routes, &drafts, &self.library, &mut site.diagnostics);
-        let graph = Graph::new(&index, &mut site.diagnostics);
+        let assets = drafts.iter().flat_map(|draft| &draft.assets).map(|asset| &*asset.path);
+        let index = Index { book, routes, assets: assets.collect() };
         let resolvers = pages.par_iter_mut().enumerate();
-        let resolvers: Vec<_> =
-            resolvers.map(|(at, page)| page.resolve(&index, &graph, at)).collect();
+        let resolvers: Vec<_> = resolvers.map(|(at, page)| page.resolve(&index, at)).collect();
         for (resolver, draft) in resolvers.into_iter().zip(&drafts) {
             site.diagnostics.extend(draft.diagnostics.iter().cloned().chain(resolver.diagnostics));
             site.used_files.extend(resolver.files);
@@ -88,56 +83,52 @@ impl Memo {
 fn setup(book: &Book, routes: &Routes) -> blake3::Hash {
     let settings = book.settings;
     let templates: Vec<_> = book.templates.iter().map(|file| (&file.path, &file.text)).collect();
-    let macros = settings.macros.as_ref().map(|macros| &macros.text);
     let site = super::assemble::site(settings, routes);
-    blake3::hash(format!("{site} {templates:?} {macros:?} {:?}", settings.limits).as_bytes())
+    blake3::hash(format!("{site} {templates:?} {:?}", settings.limits).as_bytes())
 }
 
 impl Page {
-    fn draft(earlier: Option<Self>, page: &CheckedPage, folder: &str, book: &Book) -> Self {
-        let remember = earlier.is_some() || book.pages.len() <= SMALL_BOOK;
+    fn draft(earlier: Option<Self>, chapter: &Chapter, folder: &str, book: &Book) -> Self {
+        let remember = earlier.is_some() || book.checked.chapters.len() <= SMALL_BOOK;
         let mut typesetter = match earlier {
-            Some(earlier)
-                if Arc::ptr_eq(&earlier.checked.document, &page.document)
-                    && Arc::ptr_eq(&earlier.checked.outcomes, &page.outcomes) =>
-            {
-                return earlier;
-            }
+            Some(earlier) if Arc::ptr_eq(&earlier.outline, &chapter.outline) => return earlier,
             Some(earlier) => earlier.typesetter,
             None => Typesetter::default(),
         };
         typesetter.turn();
-        let (draft, body) =
-            draft::write(page, book.settings, &routes::root(folder), &mut typesetter);
+        let (draft, body) = draft::write(chapter, &routes::root(folder), &mut typesetter);
         if !remember {
             typesetter = Typesetter::default();
         }
         let (draft, body) = (Arc::new(draft), Some(body));
-        let (checked, answers) = (page.clone(), Answers::default());
-        Self { checked, draft, body, typesetter, answers, digest: None, output: None }
+        let (outline, answers) = (chapter.outline.clone(), Answers::default());
+        Self { outline, draft, body, typesetter, answers, digest: None, output: None }
     }
 
-    fn resolve<'a>(&mut self, index: &'a Index, graph: &Graph, place: usize) -> Resolver<'a> {
+    fn resolve<'a>(&mut self, index: &'a Index, place: usize) -> Resolver<'a> {
         let mut resolver = Resolver::new(index, place);
         let holes = self.draft.holes.iter();
-        let holes = holes.map(|hole| resolver.answer(hole, graph, &mut self.typesetter)).collect();
-        let answers = Answers { holes, references: index.library.list(&resolver.cited) };
+        let holes = holes.map(|hole| resolver.answer(hole, &mut self.typesetter)).collect();
+        let chapter = &index.book.checked.chapters[place];
+        let references = resolver.references(&mut self.typesetter);
+        let answers = Answers { holes, plain_mentions: chapter.plain_mentions.clone(), references };
         if self.digest.is_none() || self.answers != answers {
             (self.answers, self.output) = (answers, None);
-            let digest = self.filled(&index.routes.folders[place]).digest(index.book.settings);
+            let digest =
+                self.filled(chapter, &index.routes.folders[place]).digest(index.book.settings);
             self.digest = Some(Arc::new(digest));
         }
         resolver
     }
 
     /// Keeping every body would double the memory, so one that is needed again is written again.
-    pub fn take_body(&mut self, folder: &str, settings: &Settings) -> Body {
-        self.body.take().unwrap_or_else(|| {
-            draft::write(&self.checked, settings, &routes::root(folder), &mut self.typesetter).1
-        })
+    pub fn take_body(&mut self, chapter: &Chapter, folder: &str) -> Body {
+        self.body
+            .take()
+            .unwrap_or_else(|| draft::write(chapter, &routes::root(folder), &mut self.typesetter).1)
     }
 
-    pub fn filled<'a>(&'a self, folder: &'a str) -> Filled<'a> {
-        Filled { page: &self.checked, folder, draft: &self.draft, answers: &self.answers }
+    pub fn filled<'a>(&'a self, chapter: &'a Chapter, folder: &'a str) -> Filled<'a> {
+        Filled { chapter, folder, draft: &self.draft, answers: &self.answers }
     }
 }

@@ -1,29 +1,28 @@
-//! Checked pages to the files of a site. Nothing here reads a disk or calls a solver.
+//! A checked book to the files of a site. Nothing here reads a disk or calls a solver.
 //!
 //! There are three passes, each parallel over the pages. The first writes each page as a draft,
-//! with holes for whatever depends on other pages. The second answers the holes from an index of
-//! the whole book, which also finds every broken link. The third runs the templates. A page whose
-//! draft and answers are unchanged skips the first and the third.
+//! with holes for whatever depends on other pages. The second fills the holes from the book and
+//! the site's addresses, which also finds every broken link. The third runs the templates. A
+//! page whose draft and answers are unchanged skips the first and the third.
 
 mod assemble;
-mod bibliography;
 mod draft;
 mod evidence;
 mod feeds;
 mod highlight;
+mod holes;
 mod ledger;
 mod links;
 mod markup;
 mod memo;
 mod page;
-mod references;
+mod phrase;
 mod routes;
 mod search;
 #[cfg(test)]
 mod tests;
-mod tex;
 mod theme;
-mod uses;
+mod typeset;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -34,8 +33,8 @@ pub use memo::Memo;
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits::Limits;
-use crate::base::source::{Excerpt, SourceFile, Sources, Span};
-use crate::book::CheckedPage;
+use crate::base::source::{SourceFile, Span};
+use crate::book::{CheckedBook, CheckedPage};
 
 #[derive(Clone, Debug)]
 pub struct Settings {
@@ -44,8 +43,6 @@ pub struct Settings {
     pub authors: Vec<String>,
     pub language: String,
     pub base_url: Option<String>,
-    /// TeX definitions for every page.
-    pub macros: Option<Excerpt>,
     /// False if the kernel was skipped.
     pub certified: bool,
     pub limits: Limits,
@@ -60,21 +57,27 @@ pub struct Settings {
 /// Paths start from the book's root, as `content/a.md` does.
 pub struct Book<'a> {
     pub settings: &'a Settings,
-    /// Sorted by path, without drafts.
-    pub pages: &'a [CheckedPage],
+    pub checked: &'a CheckedBook,
     /// The book's replacements for built-in templates, and its additions.
     pub templates: &'a [Arc<SourceFile>],
-    pub bibliographies: &'a [Arc<SourceFile>],
     /// Every other file under `content/` and `static/`.
     pub files: &'a BTreeSet<String>,
-    pub sources: &'a Sources,
+}
+
+impl<'a> Book<'a> {
+    fn page(&self, place: usize) -> &'a CheckedPage {
+        &self.checked.chapters[place].page
+    }
+
+    fn pages(&self) -> impl Iterator<Item = &'a CheckedPage> {
+        self.checked.chapters.iter().map(|chapter| &chapter.page)
+    }
 }
 
 #[derive(Debug, Default)]
 pub struct Rendered {
     /// By path in the site. A file that is as it was in the last rendering keeps its `Arc`.
     pub files: BTreeMap<String, Arc<Vec<u8>>>,
-    /// In order of file and place.
     pub diagnostics: Vec<Diagnostic>,
     /// The book's files that are to be copied, from the path in the site to the path in the book.
     pub used_files: BTreeMap<String, String>,
@@ -82,9 +85,6 @@ pub struct Rendered {
 
 pub fn render(book: &Book, memo: &mut Memo) -> Rendered {
     let mut site = Rendered { files: theme::files().clone(), ..Rendered::default() };
-    if let Some(macros) = &book.settings.macros {
-        site.diagnostics.extend(tex::Macros::default().load(macros, &book.settings.limits));
-    }
     let routes = routes::Routes::new(book, &mut site.diagnostics);
     let mut pages = memo.refresh(book, &routes, &mut site);
     let files = match theme::Theme::new(book) {
@@ -100,7 +100,7 @@ pub fn render(book: &Book, memo: &mut Memo) -> Rendered {
             Err(error) => site.diagnostics.push(*error),
         }
     }
-    memo.pages = pages.into_iter().map(|page| (page.checked.source.path.clone(), page)).collect();
+    memo.pages = book.pages().map(|page| page.source.path.clone()).zip(pages).collect();
     site.files.retain(|path, _| !routes.statics.contains_key(path));
     site.used_files.extend(routes.statics);
     memo.files = site.files.clone();
@@ -108,7 +108,5 @@ pub fn render(book: &Book, memo: &mut Memo) -> Rendered {
     // A heading is written twice and a template runs many times, but a fault is told once.
     let mut told = FxHashSet::default();
     site.diagnostics.retain(|fault| told.insert((fault.span, fault.message.clone())));
-    let place = |span: Span| (book.sources.get(span.file).path.clone(), span.start);
-    site.diagnostics.sort_by_cached_key(|fault| place(fault.span));
     site
 }

@@ -2,12 +2,13 @@
 
 use serde::Serialize;
 
-use super::draft::{Body, Draft, Phrase};
-use super::evidence::{VERDICTS, wording};
-use super::markup::{Escaped, encode, fill, fragment, put, shorten, squeeze};
+use super::draft::{Body, Draft};
+use super::markup::{Escaped, fragment, put};
 use super::routes::stem;
 use super::{Settings, ledger, search};
-use crate::book::CheckedPage;
+use crate::book::Chapter;
+use crate::book::ledger::{VERDICTS, wording};
+use crate::book::text::{encode, fill, shorten};
 
 /// An essay with fewer sections has no contents, unless it asks.
 const SECTIONS_FOR_CONTENTS: usize = 3;
@@ -15,17 +16,14 @@ const SECTIONS_FOR_CONTENTS: usize = 3;
 /// All that a page takes from the rest of the book, its neighbours aside.
 #[derive(Default, PartialEq)]
 pub struct Answers {
-    pub holes: Vec<Phrase>,
+    pub holes: Vec<String>,
+    pub plain_mentions: Vec<String>,
     pub references: String,
 }
 
 impl Answers {
     pub fn html(&self, draft: &str) -> String {
-        fill(draft, |hole| Some(&self.holes.get(hole)?.html))
-    }
-
-    pub fn text(&self, draft: &str) -> String {
-        squeeze(&fill(draft, |hole| Some(&self.holes.get(hole)?.text)))
+        fill(draft, |hole| Some(self.holes.get(hole)?))
     }
 }
 
@@ -94,7 +92,7 @@ pub struct Digest {
 
 /// One page, with everything known about it.
 pub struct Filled<'a> {
-    pub page: &'a CheckedPage,
+    pub chapter: &'a Chapter,
     pub folder: &'a str,
     pub draft: &'a Draft,
     pub answers: &'a Answers,
@@ -103,30 +101,36 @@ pub struct Filled<'a> {
 impl<'a> Filled<'a> {
     pub fn digest(&self, settings: &Settings) -> Digest {
         let card = self.card(settings);
-        Digest { ledger: ledger::lines(self, &card), search: search::entry(self, &card), card }
+        Digest {
+            ledger: ledger::lines(self.chapter, &card),
+            search: search::entry(self.chapter, &card),
+            card,
+        }
     }
 
     fn card(&self, settings: &Settings) -> Card {
-        let (Self { draft, answers, .. }, front) = (self, &self.page.document.front);
+        let Self { chapter, draft, answers, .. } = self;
+        let outline = &chapter.outline;
+        let front = &chapter.page.document.front;
         let name = stem(self.folder.trim_end_matches('/').rsplit('/').next().unwrap_or_default());
         let fallback = if self.folder.is_empty() { &settings.title } else { name };
         let mut card = Card::generated(self.folder, fallback);
-        if !draft.listed_title.text.is_empty() {
-            card.title = answers.html(&draft.listed_title.html);
-            card.title_text = answers.text(&draft.listed_title.text);
+        if !outline.title.is_empty() {
+            card.title = answers.html(&draft.listed_title);
+            card.title_text = chapter.text(&outline.title);
         }
-        let mut description_text = answers.text(&draft.listed_description.text);
+        let mut description_text = chapter.text(&outline.description);
         if description_text.is_empty() {
-            description_text = shorten(&answers.text(&draft.text[draft.opening.clone()]), 200);
+            description_text = shorten(&chapter.text(&outline.text[outline.opening.clone()]), 200);
         }
         let tally = |verdict| {
-            let mut claims = draft.claims.iter().filter(|claim| claim.verdict == verdict);
+            let mut claims = outline.claims.iter().filter(|claim| claim.verdict == verdict);
             let (count, on_purpose) =
                 (claims.clone().count(), claims.all(|claim| claim.on_purpose));
             (count > 0).then_some(Tally { name: wording(verdict).name, count, on_purpose })
         };
         Card {
-            description: answers.html(&draft.listed_description.html),
+            description: answers.html(&draft.listed_description),
             description_text,
             authors: if front.authors.is_empty() { &settings.authors } else { &front.authors }
                 .clone(),
@@ -157,19 +161,19 @@ impl<'a> Filled<'a> {
 
     /// The two highest levels of heading, as nested lists.
     fn contents(&self) -> String {
-        let headings = &self.draft.headings;
+        let headings = &self.chapter.outline.headings;
         let wanted =
-            self.page.document.front.toc.unwrap_or(headings.len() >= SECTIONS_FOR_CONTENTS);
+            self.chapter.page.document.front.toc.unwrap_or(headings.len() >= SECTIONS_FOR_CONTENTS);
         let Some(top) = headings.iter().map(|heading| heading.level).min().filter(|_| wanted)
         else {
             return String::new();
         };
-        let shown: Vec<_> = headings.iter().filter(|heading| heading.level <= top + 1).collect();
+        let titled = headings.iter().zip(&self.draft.headings);
+        let shown: Vec<_> = titled.filter(|(heading, _)| heading.level <= top + 1).collect();
         let mut html = String::from("<ol>");
-        for section in shown.chunk_by(|_, next| next.level > top) {
-            for (place, heading) in section.iter().enumerate() {
-                let (link, title) =
-                    (fragment(&heading.anchor), self.answers.html(&heading.title.html));
+        for section in shown.chunk_by(|_, (next, _)| next.level > top) {
+            for (place, (heading, title)) in section.iter().enumerate() {
+                let (link, title) = (fragment(&heading.anchor), self.answers.html(title));
                 let (before, after) = match place {
                     0 => ("", ""),
                     1 => ("<ol>", "</li>"),

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::markup::encode;
 use super::{Book, theme};
 use crate::base::diagnostic::Diagnostic;
+use crate::book::text::encode;
 
 pub const CLAIMS: &str = "claims.json";
 pub const FEED: &str = "feed.xml";
@@ -32,19 +32,19 @@ impl<'a> Routes<'a> {
             .iter()
             .filter_map(|path| Some((path.strip_prefix("static/")?.to_owned(), path.clone())));
         let mut routes = Self {
-            folders: book.pages.iter().map(|page| folder(&page.source.path)).collect(),
+            folders: book.pages().map(|page| folder(&page.source.path)).collect(),
             by_folder: FxHashMap::default(),
-            by_source: book.pages.iter().map(|page| page.source.path.as_str()).zip(0..).collect(),
+            by_source: book.pages().map(|page| page.source.path.as_str()).zip(0..).collect(),
             statics: statics.collect(),
             ledger: String::new(),
             search: String::new(),
         };
-        for (index, (page, folder)) in book.pages.iter().zip(&routes.folders).enumerate() {
+        for (index, (page, folder)) in book.pages().zip(&routes.folders).enumerate() {
             let first = *routes.by_folder.entry(folder.clone()).or_insert(index);
             let file = format!("{folder}index.html");
             let parents = file.match_indices('/').map(|(end, _)| &file[..end]);
             let rival = match parents.chain([&*file]).find(|path| routes.has_file(path)) {
-                _ if first != index => format!("`{}`", book.pages[first].source.path),
+                _ if first != index => format!("`{}`", book.page(first).source.path),
                 Some(path) => format!("the site's file `{path}`"),
                 None => continue,
             };

@@ -6,22 +6,20 @@
 use pulldown_cmark::Tag;
 
 use super::writer::{Place, Writer};
-use super::{Grounds, Listed};
-use crate::book::{Claim, Outcome, Verdict};
+use crate::book::ledger::wording;
+use crate::book::outline::Grounds;
+use crate::book::text::{shorten, squeeze, without_holes};
+use crate::book::{Claim, tex};
 use crate::essay::{DirectiveId, DirectiveKind, Node, NodeKind};
-use crate::output::html::evidence::{Subject, bindings, wording};
-use crate::output::html::markup::{Escaped, fill, put, shorten, squeeze};
-use crate::output::html::tex;
+use crate::output::html::evidence::Subject;
+use crate::output::html::markup::{Escaped, put};
 
 /// A checked value of this many characters, such as a short tuple, is kept on one line.
 const LONGEST_UNBROKEN: usize = 24;
 
 impl<'a> Writer<'a> {
     pub fn claim(&self, id: DirectiveId) -> Option<&'a Claim> {
-        match self.page.outcomes.get(id.0) {
-            Some(Outcome::Claim(claim)) if !self.place.copy => Some(claim),
-            _ => None,
-        }
+        self.page.claim(id).filter(|_| !self.place.copy)
     }
 
     pub fn checked(&mut self, id: DirectiveId, node: &'a Node) {
@@ -44,14 +42,15 @@ impl<'a> Writer<'a> {
 
     /// Marks what `write` writes as a claim. It is `simple` if nothing in it can be clicked.
     pub fn mark(&mut self, id: DirectiveId, simple: bool, write: impl FnOnce(&mut Self)) {
-        let Some(claim) = self.claim(id) else { return write(self) };
+        let Some((claim, listed)) = self.claim(id).zip(self.outline.claim(id)) else {
+            return write(self);
+        };
         let (name, n) = (wording(claim.verdict).name, id.0);
-        let start = self.draft.text.len();
-        let listed = self.list(id, claim, format!("quod-claim-{n}"), None);
+        self.panel(id, claim, None);
         let labelled = simple && !self.place.inert;
         put!(self.html, "<span class=\"checked is-{name}");
         let classes_end = self.html.len();
-        put!(self.html, "\" id=\"quod-claim-{n}\" data-verdict=\"{name}\">");
+        put!(self.html, "\" id=\"{}\" data-verdict=\"{name}\">", listed.anchor);
         if labelled {
             put!(self.html, "<label for=\"quod-why-{n}\">");
             self.within(Place { inert: true, ..self.place }, write);
@@ -59,8 +58,7 @@ impl<'a> Writer<'a> {
         } else {
             write(self);
         }
-        self.draft.claims[listed].text = start..self.draft.text.len();
-        let words = fill(&self.draft.text[start..], |_| Some(""));
+        let words = without_holes(&self.outline.text[listed.text.clone()]);
         if claim.value.is_some() && words.contains(' ') && words.chars().count() <= LONGEST_UNBROKEN
         {
             self.html.insert_str(classes_end, " unbroken");
@@ -69,17 +67,16 @@ impl<'a> Writer<'a> {
         self.html += "</span>";
     }
 
-    /// Marks a claim inside a formula, whose text was written from `start` on.
-    pub fn mark_apart(&mut self, id: DirectiveId, start: usize, named: bool) {
-        let Some(claim) = self.claim(id) else { return };
+    /// Marks a claim inside a formula.
+    pub fn mark_apart(&mut self, id: DirectiveId, named: bool) {
+        let Some((claim, listed)) = self.claim(id).zip(self.outline.claim(id)) else { return };
         let (name, n) = (wording(claim.verdict).name, id.0);
-        let listed = self.list(id, claim, format!("quod-claim-{n}"), None);
-        self.draft.claims[listed].text = start..self.draft.text.len();
+        self.panel(id, claim, None);
         let words = match &self.page.document.directives[n].kind {
             DirectiveKind::Checked { typed, .. } => tex::plain(&typed.text),
             _ => String::new(),
         };
-        put!(self.html, "<span id=\"quod-claim-{n}\" data-verdict=\"{name}\">");
+        put!(self.html, "<span id=\"{}\" data-verdict=\"{name}\">", listed.anchor);
         self.button(id, claim, "tick", &words, if named { &words } else { "" });
         self.html += "</span>";
     }
@@ -99,14 +96,8 @@ impl<'a> Writer<'a> {
         );
     }
 
-    /// Writes a claim's evidence, and gives its place in the draft's list.
-    pub fn list(
-        &mut self,
-        id: DirectiveId,
-        claim: &Claim,
-        anchor: String,
-        grounds: Option<Grounds>,
-    ) -> usize {
+    /// Writes a claim's evidence.
+    pub fn panel(&mut self, id: DirectiveId, claim: &Claim, grounds: Option<Grounds>) {
         let directive = &self.page.document.directives[id.0];
         let code = match &directive.kind {
             DirectiveKind::Statement(statement) => statement.check.as_ref(),
@@ -117,34 +108,5 @@ impl<'a> Writer<'a> {
         let code = code.map(|code| code.text.as_str());
         self.panels.add(claim, &Subject { id: id.0, code, value, grounds, root: self.root });
         self.draft.assets.extend(claim.certificates.iter().cloned());
-        self.draft.anchors.insert(anchor.clone());
-        let (verdict, detail) = (claim.verdict, detail(claim));
-        let on_purpose = verdict == Verdict::Refuted && claim.ok;
-        self.draft.claims.push(Listed {
-            verdict,
-            on_purpose,
-            anchor,
-            text: 0..0,
-            statement: None,
-            detail,
-        });
-        self.draft.claims.len() - 1
     }
-}
-
-/// What a reader should know of a claim even without opening it.
-pub fn detail(claim: &Claim) -> String {
-    let mut html = match claim.verdict {
-        Verdict::Refuted if claim.counterexample.is_empty() => "This is false.".into(),
-        Verdict::Refuted => {
-            format!("This is false. It fails at {}.", bindings(&claim.counterexample))
-        }
-        Verdict::Tested if claim.ranges.is_empty() => "Tested, not proved.".into(),
-        Verdict::Tested => format!("Tested, not proved: {}.", Escaped(&claim.ranges.join("; "))),
-        _ => String::new(),
-    };
-    if !claim.certified && !claim.solved.is_empty() {
-        html += " Not rechecked by the kernel.";
-    }
-    html.trim_start().to_owned()
 }

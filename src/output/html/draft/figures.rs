@@ -1,47 +1,34 @@
 //! What a block displays: values, tables, pictures and games.
 
-use super::captions::Frame;
 use super::writer::Writer;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::Span;
 use crate::book::Outcome;
-use crate::essay::{DirectiveId, DirectiveKind, Label, Node};
+use crate::book::outline::Frame;
+use crate::book::text::HOLE;
+use crate::essay::{DirectiveId, DirectiveKind, Node};
 use crate::figure::{Align, Body, Figure, Picture, Table};
-use crate::output::html::markup::{Escaped, HOLE, put};
+use crate::output::html::markup::{Escaped, put};
 
 /// A heavier picture is passed over for the front page.
 const HEAVIEST_COVER: usize = 120_000;
 
 impl<'a> Writer<'a> {
-    pub fn block(
-        &mut self,
-        node: &'a Node,
-        id: DirectiveId,
-        label: Option<&Label>,
-        show: bool,
-        wide: bool,
-    ) {
+    pub fn block(&mut self, node: &'a Node, id: DirectiveId, show: bool) {
         if show && let DirectiveKind::Block { code, .. } = &self.page.document.directives[id.0].kind
         {
             self.listing(&code.text, "quod");
         }
-        let frame = Frame { label, caption: &node.children, wide, ..Frame::default() };
-        match self.page.outcomes.get(id.0) {
-            Some(Outcome::Figure(figure)) => {
-                let text = figure.caption.as_deref().filter(|_| node.children.is_empty());
-                let (before, table) = (text.unwrap_or_default(), is_table(figure));
-                let frame = Frame { before, table, wide: wide || figure.wide, ..frame };
-                self.frame(&frame, |writer| writer.figure(figure, node.span));
+        let outcome = self.page.outcomes.get(id.0);
+        let Some(frame) = Frame::of_block(node, outcome) else { return };
+        self.frame(&frame, |writer| match outcome {
+            Some(Outcome::Figure(figure)) => writer.figure(figure, node.span),
+            Some(Outcome::Value(shown)) => {
+                let value = writer.value_html(shown, node.span);
+                put!(writer.html, "<p class=\"value\">{value}</p>");
             }
-            Some(Outcome::Value(shown)) => self.frame(&frame, |writer| {
-                writer.html += "<p class=\"value\">";
-                writer.value(shown, node.span);
-                writer.both("</p>", "\n");
-            }),
-            // The block may have failed. Its label and its caption's claims must still be there.
-            _ if label.is_some() || !node.children.is_empty() => self.frame(&frame, |_| {}),
             _ => {}
-        }
+        });
     }
 
     /// Takes the essay's picture from the block that `write` writes.
@@ -80,7 +67,7 @@ impl<'a> Writer<'a> {
                     if let Some(caption) = &panel.caption {
                         self.html += "<figcaption>";
                         self.text(caption);
-                        self.both("</figcaption>", "\n");
+                        self.html += "</figcaption>";
                     }
                     self.html += "</figure>";
                 }
@@ -135,13 +122,5 @@ impl<'a> Writer<'a> {
             self.html += "</tr>\n";
         }
         self.html += "</tbody></table></div>";
-    }
-}
-
-fn is_table(figure: &Figure) -> bool {
-    match &figure.body {
-        Body::Table(_) => true,
-        Body::Panels { panels, .. } => panels.iter().all(is_table),
-        Body::Picture(_) | Body::Play(_) => false,
     }
 }

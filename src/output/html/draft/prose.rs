@@ -4,19 +4,19 @@ use pulldown_cmark::{Alignment, CodeBlockKind, LinkType, Tag};
 
 use super::Hole;
 use super::writer::{Place, Writer};
+use crate::book::outline::{Frame, Reading};
 use crate::essay::{Node, NodeKind};
 use crate::output::html::highlight;
-use crate::output::html::markup::{Escaped, fill, put};
+use crate::output::html::markup::{Escaped, put};
 
 impl<'a> Writer<'a> {
     pub fn element(&mut self, tag: &'a Tag<'static>, node: &'a Node) {
         match tag {
-            Tag::Paragraph if self.lone_image(node) => {}
-            Tag::Paragraph if self.notes.inline => self.wrap("span class=\"par\"", node, " "),
+            Tag::Paragraph if self.place.in_note => self.wrap("span class=\"par\"", node, " "),
             Tag::Paragraph => self.paragraph(node),
-            Tag::Heading { level, id, classes, .. } => {
+            Tag::Heading { classes, .. } => {
                 let classes: Vec<&str> = classes.iter().map(|class| &**class).collect();
-                self.heading(node, *level as usize, id.as_deref(), &classes.join(" "));
+                self.heading(node, &classes.join(" "));
             }
             Tag::BlockQuote(None) => self.wrap("blockquote", node, "\n"),
             Tag::BlockQuote(Some(kind)) => {
@@ -27,13 +27,7 @@ impl<'a> Writer<'a> {
                 self.nodes(&node.children);
                 self.html += "</blockquote>\n";
             }
-            Tag::CodeBlock(kind) => {
-                let texts = node.children.iter().filter_map(|child| match &child.kind {
-                    NodeKind::Text(text) => Some(text.as_str()),
-                    _ => None,
-                });
-                self.listing(&texts.collect::<String>(), language(kind));
-            }
+            Tag::CodeBlock(kind) => self.listing(&node.code(), language(kind)),
             Tag::List(None) => self.wrap("ul", node, "\n"),
             Tag::List(Some(1)) => self.wrap("ol", node, "\n"),
             Tag::List(Some(start)) => self.wrap(&format!("ol start=\"{start}\""), node, "\n"),
@@ -67,15 +61,29 @@ impl<'a> Writer<'a> {
         put!(self.html, "<{opener}>");
         self.nodes(&node.children);
         put!(self.html, "</{}>", opener.split(' ').next().unwrap_or(opener));
-        self.both(gap, gap);
+        self.html += gap;
+    }
+
+    pub fn prose(&mut self, text: &str, node: &Node) {
+        let mut done = 0;
+        if let Some(Reading::Prose(references)) = self.outline.reading(node) {
+            for (range, mention) in references {
+                self.text(&text[done..range.start]);
+                self.mention(*mention);
+                done = range.end;
+            }
+        }
+        self.text(&text[done..]);
     }
 
     fn paragraph(&mut self, node: &'a Node) {
-        let (start, text) = (self.html.len(), self.draft.text.len());
-        self.wrap("p", node, "\n");
-        if self.draft.opening.len() <= 1 {
-            self.draft.opening = text..self.draft.text.len();
+        if let Some(frame) = Frame::of_image(node)
+            && let NodeKind::Element(Tag::Image { dest_url, .. }) = &node.children[0].kind
+        {
+            return self.frame(&frame, |writer| writer.image(&node.children[0], dest_url, ""));
         }
+        let start = self.html.len();
+        self.wrap("p", node, "\n");
         // A formula that only defines macros leaves nothing to show.
         if self.html[start..] == *"<p></p>\n" {
             self.html.truncate(start);
@@ -89,17 +97,17 @@ impl<'a> Writer<'a> {
         }
         let coloured = highlight::code(code.trim_end_matches('\n'), language);
         put!(self.html, ">{coloured}</code></pre>\n");
-        self.plain(code);
-        self.draft.text.push('\n');
     }
 
-    pub fn image(&mut self, node: &'a Node, written: &str, title: &str) {
-        let alt = fill(&self.copy(&node.children).text, |_| Some(""));
+    fn image(&mut self, node: &'a Node, written: &str, title: &str) {
+        let Some(Reading::Image(alt)) = self.outline.reading(node) else { return };
+        // Typesetting is what finds the faults in its formulas.
+        self.copy(&node.children);
         if self.place.copy {
-            return self.text(&alt);
+            return self.text(alt);
         }
         let url = self.hole(Hole::Url { written: written.into(), span: node.span, image: true });
-        let (alt, title) = (Escaped(&alt), tooltip(title));
+        let (alt, title) = (Escaped(alt), tooltip(title));
         put!(self.html, "<img src=\"{url}\" alt=\"{alt}\"{title} loading=\"lazy\">");
     }
 
@@ -118,9 +126,9 @@ impl<'a> Writer<'a> {
                     };
                     put!(writer.html, "<{name}{class}>");
                     writer.nodes(&cell.children);
-                    writer.both(&format!("</{name}>"), " ");
+                    put!(writer.html, "</{name}>");
                 }
-                writer.both(if head { "</tr></thead>\n<tbody>\n" } else { "</tr>\n" }, "\n");
+                writer.html += if head { "</tr></thead>\n<tbody>\n" } else { "</tr>\n" };
             }
         });
         self.html += "</tbody></table></div>\n";

@@ -2,48 +2,30 @@
 
 use std::mem::{replace, take};
 
-use pulldown_cmark::{HeadingLevel, Tag};
-use rustc_hash::FxHashSet;
-
-use super::captions::table_caption;
-use super::notes::Notes;
-use super::statements::is_proof;
-use super::{Body, Draft, Hole, Phrase, Style, Target};
+use super::{Body, Draft, Hole};
 use crate::base::diagnostic::Diagnostic;
-use crate::base::source::{Excerpt, Span};
-use crate::book::CheckedPage;
-use crate::essay::{Label, Node, NodeKind};
-use crate::output::html::Settings;
+use crate::book::outline::{Frame, Notes, Outline, Parts, Reading, Run, runs};
+use crate::book::text::HOLE;
+use crate::book::{Chapter, CheckedPage};
+use crate::essay::{Node, NodeKind};
 use crate::output::html::evidence::Panels;
-use crate::output::html::markup::{Escaped, HOLE, put, squeeze};
-use crate::output::html::tex::{Macros, PRELUDE, Preparer, Typesetter};
+use crate::output::html::markup::{Escaped, put};
+use crate::output::html::typeset::Typesetter;
 
 pub struct Writer<'a> {
     pub page: &'a CheckedPage,
+    pub outline: &'a Outline,
     pub root: &'a str,
     pub draft: Draft,
     pub html: String,
     pub place: Place,
-    pub preparer: Preparer<'a>,
     pub typesetter: &'a mut Typesetter,
     pub panels: Panels,
     pub notes: Notes<'a>,
     /// Buttons that wait for the end of the link that they could not stand in.
     pub waiting: String,
-    pub counters: Counters,
-    /// The statement that a proof written here would be a proof of.
-    pub subject: Option<usize>,
-    /// The statements that hold a proof, or are followed by one.
-    pub argued: FxHashSet<Span>,
     /// Whether a block has been marked `.cover`.
     pub has_cover: bool,
-}
-
-#[derive(Default)]
-pub struct Counters {
-    pub statements: usize,
-    pub figures: usize,
-    pub tables: usize,
 }
 
 /// What the surroundings allow.
@@ -55,146 +37,81 @@ pub struct Place {
     pub inert: bool,
     /// Inside a box that a note cannot float out of.
     pub boxed: bool,
+    /// In a note that stands inside a paragraph.
+    pub in_note: bool,
 }
 
 /// `root` is the way from the page to the site's root.
-pub fn write(
-    page: &CheckedPage,
-    settings: &Settings,
-    root: &str,
-    typesetter: &mut Typesetter,
-) -> (Draft, Body) {
-    let (document, limits) = (&*page.document, &settings.limits);
-    let mut draft = Draft::default();
-    let prelude = Excerpt::new(document.file, 0, PRELUDE);
-    let mut macros = Macros::default();
-    draft.diagnostics.extend(macros.load(&prelude, limits));
-    if let Some(shared) = &settings.macros {
-        // A fault in these is reported once, for the whole book.
-        macros.load(shared, limits);
-    }
-    let own = document.front.macros.as_ref();
-    draft.diagnostics.extend(own.and_then(|own| macros.load(own, limits)));
-    let preparer = Preparer { macros, document, outcomes: &page.outcomes, limits, equations: 0 };
+pub fn write(chapter: &Chapter, root: &str, typesetter: &mut Typesetter) -> (Draft, Body) {
+    let Chapter { page, outline, .. } = chapter;
     let mut writer = Writer {
         page,
+        outline,
         root,
-        draft,
+        draft: Draft { headings: vec![String::new(); outline.headings.len()], ..Draft::default() },
         html: String::new(),
         place: Place::default(),
-        preparer,
         typesetter,
         panels: Panels::default(),
-        notes: Notes::default(),
+        notes: Notes::of(&page.document.body),
         waiting: String::new(),
-        counters: Counters::default(),
-        subject: None,
-        argued: FxHashSet::default(),
         has_cover: false,
     };
-    writer.survey(&document.body);
-    let body = writer.front();
-
-    writer.blocks(body);
+    let parts = Parts::of(&page.document);
+    (writer.draft.title, writer.draft.listed_title) = writer.headline(parts.title);
+    if let Some(anchor) = &outline.title_anchor {
+        put!(writer.draft.title, "<span id=\"{}\"></span>", Escaped(anchor));
+    }
+    (writer.draft.description, writer.draft.listed_description) =
+        writer.headline(parts.description);
+    writer.blocks(parts.body);
     writer.late_notes();
     writer.html.shrink_to_fit();
     (writer.draft, Body { html: writer.html, evidence: writer.panels.finish() })
 }
 
 impl<'a> Writer<'a> {
-    /// Finds what may be needed before it is reached: notes, proofs and the author's anchors.
-    fn survey(&mut self, nodes: &'a [Node]) {
-        for (place, node) in nodes.iter().enumerate() {
-            let name = |label: &Label| label.name.clone();
-            let anchors = &mut self.draft.anchors;
-            match &node.kind {
-                NodeKind::Element(Tag::FootnoteDefinition(name)) => self.define_note(name, node),
-                NodeKind::Element(Tag::Heading { id: Some(id), .. }) => {
-                    anchors.insert(id.to_string());
-                }
-                NodeKind::Block { label, .. } => anchors.extend(label.iter().map(name)),
-                NodeKind::Statement(statement) => {
-                    anchors.extend(statement.label.iter().map(name));
-                    if node.children.iter().chain(nodes.get(place + 1)).any(is_proof) {
-                        self.argued.insert(node.span);
-                    }
-                }
-                NodeKind::Math(math) if math.display => {
-                    anchors.extend(crate::output::html::tex::labels(math).iter().map(name));
-                }
-                _ => {}
-            }
-            self.survey(&node.children);
-        }
-    }
-
-    /// Writes the title and description, and gives the rest of the page.
-    fn front(&mut self) -> &'a [Node] {
-        let document = &*self.page.document;
-        let (mut title, mut body) = (document.front.title.as_deref(), &document.body[..]);
-        let mut opening = None;
-        if let (None, [first, rest @ ..]) = (title, body)
-            && let NodeKind::Element(Tag::Heading { level: HeadingLevel::H1, id, .. }) = &first.kind
-        {
-            (title, body) = (Some(&first.children[..]), rest);
-            opening = Some((first, id.as_deref()));
-        }
-        (self.draft.title, self.draft.listed_title) = self.headline(title.unwrap_or_default());
-        if let Some((heading, id)) = opening {
-            let anchor = self.heading_anchor(heading, id, &self.draft.listed_title.text.clone());
-            put!(self.draft.title, "<span id=\"{}\"></span>", Escaped(&anchor));
-        }
-        let description = document.front.description.as_deref().unwrap_or_default();
-        (self.draft.description, self.draft.listed_description) = self.headline(description);
-        body
-    }
-
-    fn headline(&mut self, nodes: &'a [Node]) -> (String, Phrase) {
+    /// For the page itself, and for other pages.
+    fn headline(&mut self, nodes: &'a [Node]) -> (String, String) {
         self.within(Place { boxed: true, ..self.place }, |writer| writer.nodes(nodes));
-        self.draft.text.push('\n');
         (take(&mut self.html), self.copy(nodes))
     }
 
     /// Writes blocks, each followed by the notes that could not stand inside it.
     pub fn blocks(&mut self, nodes: &'a [Node]) {
-        let enclosing = self.subject;
-        for run in nodes.chunk_by(belong_together) {
+        for run in runs(nodes) {
             self.run(run);
-            if !matches!(run[0].kind, NodeKind::Statement(_)) {
-                self.subject = enclosing;
-            }
             self.late_notes();
         }
-        self.subject = enclosing;
     }
 
     pub fn nodes(&mut self, nodes: &'a [Node]) {
-        nodes.chunk_by(belong_together).for_each(|run| self.run(run));
+        runs(nodes).for_each(|run| self.run(run));
     }
 
-    fn run(&mut self, run: &'a [Node]) {
+    fn run(&mut self, run: Run<'a>) {
         match run {
-            [node] => self.node(node),
-            [table, caption] if matches!(table.kind, NodeKind::Element(_)) => {
-                self.captioned_table(table, caption)
+            Run::Node(node) => self.node(node),
+            Run::Table(table, caption) => {
+                self.frame(&Frame::of_table(caption), |writer| writer.node(table));
             }
-            _ => self.raw(run),
+            Run::Html(source) => self.raw(&source),
         }
     }
 
     fn node(&mut self, node: &'a Node) {
-        let linked = !self.place.inert;
         match &node.kind {
             NodeKind::Element(tag) => self.element(tag, node),
-            NodeKind::Text(text) => self.prose(text, node.span),
+            NodeKind::Text(text) => self.prose(text, node),
             NodeKind::Code(code) => {
                 self.html += "<code>";
                 self.text(code);
                 self.html += "</code>";
             }
-            NodeKind::Html(_) => self.raw(std::slice::from_ref(node)),
-            NodeKind::SoftBreak => self.both("\n", " "),
-            NodeKind::HardBreak => self.both("<br>\n", " "),
+            // It comes as a run.
+            NodeKind::Html(_) => {}
+            NodeKind::SoftBreak => self.html += "\n",
+            NodeKind::HardBreak => self.html += "<br>\n",
             NodeKind::Rule => self.html += "<hr>\n",
             NodeKind::TaskMarker(done) => {
                 let state =
@@ -202,39 +119,25 @@ impl<'a> Writer<'a> {
                 put!(self.html, "<input type=\"checkbox\" disabled {state}> ");
             }
             NodeKind::FootnoteReference(name) => self.note(name),
-            NodeKind::Math(math) => self.math(math),
+            NodeKind::Math(math) => self.math(math, node),
             NodeKind::Fill(id) => self.fill(*id, node.span),
             NodeKind::Checked(id) => self.checked(*id, node),
             NodeKind::Given => self.nodes(&node.children),
-            NodeKind::Block { directive, label, show, wide, cover } => {
-                let write = |writer: &mut Self| {
-                    writer.block(node, *directive, label.as_ref(), *show, *wide)
-                };
+            NodeKind::Block { directive, show, cover, .. } => {
+                let write = |writer: &mut Self| writer.block(node, *directive, *show);
                 if *cover { self.cover(node.span, write) } else { write(self) }
             }
             NodeKind::Statement(statement) => self.statement(statement, node),
-            NodeKind::Reference(name) => {
-                let label = Label { name: name.clone(), span: node.span };
-                self.leave(Hole::Reference { label, style: Style::Named, linked });
-            }
-            NodeKind::Citation(cites) => {
-                self.leave(Hole::Citation { cites: cites.clone(), linked })
+            NodeKind::Reference(_) | NodeKind::Citation(_) => {
+                if let Some(&Reading::Mention(mention)) = self.outline.reading(node) {
+                    self.mention(mention);
+                }
             }
         }
     }
 
     pub fn text(&mut self, text: &str) {
         put!(self.html, "{}", Escaped(text));
-        self.plain(text);
-    }
-
-    pub fn plain(&mut self, text: &str) {
-        self.draft.text.push_str(&text.replace([HOLE, '\n'], " "));
-    }
-
-    pub fn both(&mut self, html: &str, text: &str) {
-        self.html += html;
-        self.draft.text += text;
     }
 
     /// Gives the marker of a new hole.
@@ -243,9 +146,9 @@ impl<'a> Writer<'a> {
         format!("{HOLE}{}{HOLE}", self.draft.holes.len() - 1)
     }
 
-    pub fn leave(&mut self, hole: Hole) {
-        let marker = self.hole(hole);
-        self.both(&marker, &marker);
+    pub fn mention(&mut self, mention: usize) {
+        let marker = self.hole(Hole::Mention { mention, linked: !self.place.inert });
+        self.html += &marker;
     }
 
     pub fn within(&mut self, place: Place, write: impl FnOnce(&mut Self)) {
@@ -264,33 +167,14 @@ impl<'a> Writer<'a> {
     }
 
     /// The words of `nodes`, for use away from their own place.
-    pub fn copy(&mut self, nodes: &'a [Node]) -> Phrase {
-        let (html, text) = (take(&mut self.html), take(&mut self.draft.text));
-        let equations = self.preparer.equations;
-        self.within(Place { copy: true, inert: true, boxed: true }, |writer| writer.nodes(nodes));
-        self.preparer.equations = equations;
-        let text = squeeze(&replace(&mut self.draft.text, text));
-        Phrase { html: replace(&mut self.html, html), text }
-    }
-
-    pub fn target(&mut self, label: &Label, name: &str, number: &str, statement: Option<usize>) {
-        if !self.place.copy {
-            self.draft.anchors.insert(label.name.clone());
-            let (name, number) = (name.to_owned(), number.to_owned());
-            self.draft.targets.push(Target { label: label.clone(), name, number, statement });
-        }
+    pub fn copy(&mut self, nodes: &'a [Node]) -> String {
+        let html = take(&mut self.html);
+        let place = Place { copy: true, inert: true, boxed: true, ..self.place };
+        self.within(place, |writer| writer.nodes(nodes));
+        replace(&mut self.html, html)
     }
 
     pub fn report(&mut self, diagnostic: Diagnostic) {
         self.draft.diagnostics.push(diagnostic);
-    }
-}
-
-/// Pieces of the author's HTML do, and so do a table and its caption.
-fn belong_together(first: &Node, second: &Node) -> bool {
-    match (&first.kind, &second.kind) {
-        (NodeKind::Html(_), NodeKind::Html(_)) => true,
-        (NodeKind::Element(Tag::Table(_)), _) => table_caption(second).is_some(),
-        _ => false,
     }
 }

@@ -89,7 +89,7 @@ fn macros_come_from_the_book_the_page_and_earlier_formulas() {
         $$\\newcommand{\\twice}[1]{#1#1}$$\n\n$\\mex \\twice{\\Nat}$";
     let mut book = Fixture::new(&[("content/a.md", page), ("content/b.md", "$\\Nat \\mex$")]);
     let macros = "\\newcommand{\\Nat}{\\mathbb{N}}";
-    book.settings.macros = Some(Excerpt::new(book.settings.config.file, 0, macros));
+    book.macros = Some(Excerpt::new(book.settings.config.file, 0, macros));
     let site = book.render_with(&mut Memo::default());
     assert_has(file(&site, "a/index.html"), &[r">\operatorname{mex}\mathbb{N}\mathbb{N}<"]);
     assert_eq!(site.diagnostics.len(), 1);

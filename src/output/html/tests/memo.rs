@@ -5,13 +5,13 @@ fn only_what_an_edit_touches_is_new() {
     let mut book = Fixture::new(&[("content/a.md", "One.\n\nTwo."), ("content/b.md", "$x$")]);
     let mut memo = Memo::default();
     let before = book.render_with(&mut memo);
-    let draft = memo.pages["content/b.md"].draft.clone();
+    let draft = memo.html.pages["content/b.md"].draft.clone();
     book.write("content/a.md", "One.\n\nThree.");
     let after = book.render_with(&mut memo);
     let changed =
         after.files.iter().filter(|(path, bytes)| !Arc::ptr_eq(bytes, &before.files[*path]));
     assert!(changed.map(|(path, _)| path).eq(["a/index.html", "search.json"]));
-    assert!(Arc::ptr_eq(&draft, &memo.pages["content/b.md"].draft));
+    assert!(Arc::ptr_eq(&draft, &memo.html.pages["content/b.md"].draft));
 }
 
 fn random_page(random: &mut fastrand::Rng, own: usize) -> String {
@@ -46,7 +46,7 @@ fn warm_equals_cold_after_any_edit() {
             2 => book.settings.title = format!("Book {page}"),
             3 => {
                 let macros = format!("\\def\\m{{{page}}}");
-                book.settings.macros =
+                book.macros =
                     Some(crate::base::source::Excerpt::new(book.settings.config.file, 0, macros));
             }
             4 => {

@@ -9,11 +9,11 @@ mod pages;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::{Book, Memo, Rendered, Settings, render};
+use super::{Book, Rendered, Settings, render};
 use crate::base::asset::Asset;
 use crate::base::limits::Limits;
-use crate::base::source::{SourceFile, Sources};
-use crate::book::{CheckedPage, Claim, Outcome, Verdict};
+use crate::base::source::{Excerpt, SourceFile, Sources, Span};
+use crate::book::{Binder, CheckedPage, Claim, Manuscript, Outcome, Verdict};
 use crate::essay::{self, DirectiveKind};
 use crate::figure::{Align, Body, Figure, Picture, Play, Table};
 use crate::lang::value::Shown;
@@ -98,7 +98,14 @@ fn block(name: &str) -> Outcome {
     Outcome::Figure(Arc::new(Figure { caption, wide: false, body }))
 }
 
+#[derive(Default)]
+struct Memo {
+    binder: Binder,
+    html: super::Memo,
+}
+
 struct Fixture {
+    macros: Option<Excerpt>,
     settings: Settings,
     sources: Sources,
     pages: Vec<CheckedPage>,
@@ -116,7 +123,6 @@ impl Fixture {
             authors: Vec::new(),
             language: "en".into(),
             base_url: None,
-            macros: None,
             certified: true,
             limits: Limits::default(),
             extra: serde_json::Map::new(),
@@ -124,7 +130,15 @@ impl Fixture {
             lone_file: false,
         };
         let (pages, templates, bibliographies, others) = Default::default();
-        let mut book = Self { settings, sources, pages, templates, bibliographies, files: others };
+        let mut book = Self {
+            macros: None,
+            settings,
+            sources,
+            pages,
+            templates,
+            bibliographies,
+            files: others,
+        };
         files.iter().for_each(|(path, text)| book.write(path, text));
         book
     }
@@ -158,8 +172,20 @@ impl Fixture {
     }
 
     fn render_with(&self, memo: &mut Memo) -> Rendered {
-        let Self { settings, sources, pages, templates, bibliographies, files } = self;
-        render(&Book { settings, pages, templates, bibliographies, files, sources }, memo)
+        let Self { macros, settings, sources, pages, templates, bibliographies, files } = self;
+        let checked = memo.binder.bind(&Manuscript {
+            pages,
+            bibliographies,
+            macros: macros.as_ref(),
+            limits: &settings.limits,
+            lone_file: settings.lone_file,
+        });
+        let mut site =
+            render(&Book { settings, checked: &checked, templates, files }, &mut memo.html);
+        site.diagnostics.splice(..0, checked.diagnostics);
+        let place = |span: Span| (sources.get(span.file).path.clone(), span.start);
+        site.diagnostics.sort_by_cached_key(|fault| place(fault.span));
+        site
     }
 
     /// The site, which must have no faults.

@@ -1,7 +1,7 @@
 //! A formula as readable text, for titles, feeds and search.
 
+use super::katex;
 use super::token;
-use super::typeset::katex;
 
 /// Deeper groups are read as flat text.
 const DEEPEST: usize = 32;

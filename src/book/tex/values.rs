@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use katex::symbols::{Atom, Group};
 
 use super::token::{self, Cursor, Kind, Token};
-use super::typeset::{BACKED, katex};
+use super::{BACKED, katex};
 use crate::base::source::Span;
 use crate::book::Outcome;
 use crate::essay::{DirectiveId, DirectiveKind, Document, Math};

@@ -1,21 +1,17 @@
 //! Calls KaTeX, safely and with the same bytes out every time.
 
 use std::ops::Range;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use katex::tree::VirtualNode;
 use katex::types::ParseErrorKind;
-use katex::{KatexContext, ParseError, StrictMode, StrictSetting, TrustContext, TrustSetting};
+use katex::{ParseError, StrictMode, StrictSetting, TrustContext, TrustSetting};
 use rustc_hash::FxHashMap;
 
-use super::{Fallible, Formula, token};
+use super::markup::{Escaped, put};
 use crate::base::diagnostic::{Diagnostic, nearest};
-use crate::output::html::markup::{Escaped, put};
+use crate::book::tex::{self, BACKED, Fallible, Formula, ROW, katex};
 
-/// Marks a checked value inside a formula.
-pub const BACKED: &str = "\\htmlClass{backed}";
-/// Marks a row's tag, so that the row can be given an anchor.
-pub const ROW: &str = "\\htmlClass{row-tag}";
 /// What [`ROW`] becomes in HTML.
 const ROW_CLASS: &str = "<span class=\"enclosing row-tag\"";
 
@@ -23,11 +19,6 @@ const ROW_CLASS: &str = "<span class=\"enclosing row-tag\"";
 const STACK_PER_LEVEL: usize = 64 << 10;
 /// The levels that any thread is taken to have room for.
 const FREE_LEVELS: usize = 16;
-
-pub fn katex() -> &'static KatexContext {
-    static CONTEXT: LazyLock<KatexContext> = LazyLock::new(KatexContext::default);
-    &CONTEXT
-}
 
 #[derive(Clone, Debug)]
 struct Fault {
@@ -92,7 +83,7 @@ fn displayed(formula: &Formula, typeset: &str) -> String {
 /// A bound on how deep KaTeX recurses: each open group, and each command or accent in one.
 fn levels(tex: &str) -> usize {
     let (mut deepest, mut depth, mut outer) = (0, 0, Vec::new());
-    for (_, token) in token::split(tex) {
+    for (_, token) in tex::split(tex) {
         match token {
             "{" | "\\bgroup" => {
                 outer.push(depth);

@@ -1,4 +1,4 @@
-//! Formulas, from the author's TeX to HTML and MathML.
+//! Formulas, from the author's TeX to TeX that any printer can set.
 //!
 //! Macros are expanded here and not by KaTeX. That bounds their size, lets an error point at the
 //! place of use, and makes a formula's look depend on its expanded text alone.
@@ -8,14 +8,16 @@ mod macros;
 mod plain;
 mod rows;
 mod token;
-mod typeset;
 mod values;
 
 pub use macros::Macros;
 pub use plain::plain;
 pub use rows::{Row, labels};
-pub use token::MOST_TOKENS;
-pub use typeset::Typesetter;
+pub use token::{MOST_TOKENS, split};
+
+use std::sync::LazyLock;
+
+use katex::KatexContext;
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits::Limits;
@@ -27,7 +29,18 @@ use token::{Cursor, Kind, Token};
 /// Definitions that come before the book's own.
 pub const PRELUDE: &str = include_str!("prelude.tex");
 
-type Fallible<T> = Result<T, Box<Diagnostic>>;
+/// Marks a checked value inside a formula.
+pub const BACKED: &str = "\\htmlClass{backed}";
+/// Marks a row's tag, so that the row can be given an anchor.
+pub const ROW: &str = "\\htmlClass{row-tag}";
+
+/// KaTeX's tables say what each command is.
+pub fn katex() -> &'static KatexContext {
+    static CONTEXT: LazyLock<KatexContext> = LazyLock::new(KatexContext::default);
+    &CONTEXT
+}
+
+pub type Fallible<T> = Result<T, Box<Diagnostic>>;
 
 fn fault<T>(span: Span, message: impl Into<String>) -> Fallible<T> {
     Err(Box::new(Diagnostic::error(span, message)))
@@ -36,8 +49,8 @@ fn fault<T>(span: Span, message: impl Into<String>) -> Fallible<T> {
 /// A formula with its macros expanded, its values filled in and its rows numbered.
 #[derive(Debug)]
 pub struct Formula {
-    span: Span,
-    display: bool,
+    pub span: Span,
+    pub display: bool,
     /// Lacks the text of the references, which may come from other pages.
     tex: String,
     /// Where each stretch of `tex` starts, and the source that it came from.
@@ -154,7 +167,7 @@ impl Formula {
     }
 
     /// The source of a range of [`Self::complete`].
-    fn locate(&self, range: std::ops::Range<usize>, numbers: &[String]) -> Option<Span> {
+    pub fn locate(&self, range: std::ops::Range<usize>, numbers: &[String]) -> Option<Span> {
         let mut offset = range.start;
         for (reference, number) in self.references.iter().zip(numbers) {
             if offset > reference.offset {

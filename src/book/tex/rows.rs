@@ -1,7 +1,7 @@
 //! Equation numbers: `\label`, `\tag` and `\nonumber`, row by row.
 
+use super::ROW;
 use super::token::{self, Cursor, Token};
-use super::typeset::ROW;
 use super::{Fallible, fault, plain};
 use crate::base::source::Span;
 use crate::essay::{Label, Math};

@@ -6,8 +6,8 @@ use katex::symbols::Atom;
 use rustc_hash::FxHashMap;
 
 use super::token::{self, Cursor, Kind, Token};
-use super::typeset::{BACKED, katex};
 use super::values::{TEXT_COMMANDS, atom};
+use super::{BACKED, katex};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::Span;
 use crate::book::Outcome;

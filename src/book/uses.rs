@@ -1,12 +1,11 @@
 //! What each statement leans on, directly or not.
 
-use super::draft::{Grounds, Phrase, Premises};
-use super::evidence::wording;
-use super::markup::{put, series};
+use super::Verdict;
+use super::outline::{Grounds, Premises};
+use super::phrase::{Phrase, Piece};
 use super::references::Index;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::Span;
-use crate::book::Verdict;
 
 /// A statement names this many of its weakest supports, and says if there are more.
 const NAMED: usize = 6;
@@ -18,6 +17,16 @@ const WEAK: [(Verdict, &str); 4] = [
     (Verdict::Unchecked, "unchecked"),
     (Verdict::Tested, "only tested"),
 ];
+
+/// What one statement leans on.
+pub struct Support {
+    /// All of it, in sentences.
+    pub account: Phrase,
+    /// Only what is weak or unchecked.
+    pub caution: String,
+    /// The worst verdict among its weak supports.
+    pub weakest: Option<Verdict>,
+}
 
 /// All the book's statements, page after page.
 pub struct Graph<'a> {
@@ -37,10 +46,10 @@ struct Node<'a> {
 impl<'a> Graph<'a> {
     pub fn new(index: &Index<'a>, errors: &mut Vec<Diagnostic>) -> Self {
         let mut graph = Self { nodes: Vec::new(), starts: Vec::new() };
-        for (page, draft) in index.drafts.iter().enumerate() {
+        for (page, outline) in index.outlines.iter().enumerate() {
             graph.starts.push(graph.nodes.len());
             let node = |statement| Node { page, statement, uses: Vec::new(), weak: Vec::new() };
-            graph.nodes.extend(draft.statements.iter().map(node));
+            graph.nodes.extend(outline.statements.iter().map(node));
         }
         for node in &mut graph.nodes {
             for label in &node.statement.uses {
@@ -111,66 +120,54 @@ impl<'a> Graph<'a> {
         Diagnostic::error(span, message).help("a statement cannot lean on itself, even indirectly")
     }
 
-    /// The HTML says all that a statement leans on; the text says only what is weak or unchecked.
-    pub fn describe(&self, index: &Index, page: usize, statement: usize) -> Phrase {
+    pub fn support(&self, index: &Index, page: usize, statement: usize) -> Option<Support> {
         let node = &self.nodes[self.starts[page] + statement];
-        let mut phrase = Phrase::default();
         if node.uses.is_empty() && node.statement.grounds.is_none() {
-            return phrase;
+            return None;
         }
         let mention = |used: usize| {
             let Node { page: other, statement, .. } = &self.nodes[used];
-            index.mention(page, *other, &statement.anchor, &statement.name, true)
+            index.mention(page, *other, &statement.anchor, &statement.name)
         };
         let is_weak = |used: usize| node.weak.iter().take(NAMED).any(|(_, weak)| *weak == used);
         let sound = node.uses.iter().filter(|(used, _)| !is_weak(*used));
         let sound: Vec<_> =
             sound.map(|(used, _)| (mention(*used), self.nodes[*used].statement.verdict)).collect();
-        let mut html = String::new();
-        if let Some(grounds) = node.statement.grounds {
-            html = argument(grounds, &sound, |name| &name.html);
-            phrase.text = argument(grounds, &sound, |name| &name.text);
-        } else if !sound.is_empty() {
-            let names: Vec<_> = sound.into_iter().map(|(name, _)| name.html).collect();
-            put!(html, "Uses {}. ", series(&names));
-        }
+        let mut sentences =
+            Vec::from_iter(node.statement.grounds.and_then(|grounds| argument(grounds, &sound)));
         for &(rank, weak) in node.weak.iter().take(NAMED) {
-            let direct = node.uses.iter().any(|(used, _)| *used == weak);
-            let (how, state) = (if direct { "" } else { " indirectly" }, WEAK[rank].1);
-            let name = mention(weak);
-            put!(html, "Leans{how} on {}, which is <strong>{state}</strong>. ", name.html);
-            put!(phrase.text, "Leans{how} on {}, which is {state}. ", name.text);
+            let is_direct = node.uses.iter().any(|(used, _)| *used == weak);
+            let leans = Phrase::from(if is_direct { "Leans on " } else { "Leans indirectly on " });
+            let state = Piece::Strong(WEAK[rank].1.into());
+            sentences.push(leans + mention(weak) + ", which is " + state + ".");
+        }
+        let caution = Phrase::join(sentences.clone(), " ").plain();
+        if node.statement.grounds.is_none() && !sound.is_empty() {
+            let names = sound.into_iter().map(|(name, _)| name).collect();
+            sentences.insert(0, Phrase::from("Uses ") + Phrase::series(names) + ".");
         }
         if node.weak.len() > NAMED {
-            html += "It leans on other unproved statements too.";
+            sentences.push("It leans on other unproved statements too.".into());
         }
-        let class = match node.weak.first() {
-            Some((0, _)) => " on-false",
-            Some(_) => " on-weak",
-            None => "",
-        };
-        phrase.html = format!("<p class=\"uses{class}\">{}</p>\n", html.trim_end());
-        phrase
+        let weakest = node.weak.first().map(|(rank, _)| WEAK[*rank].0);
+        Some(Support { account: Phrase::join(sentences, " "), caution, weakest })
     }
 }
 
 /// Says how a statement with no `check` is supported, and how far each support was checked.
-fn argument(
-    grounds: Grounds,
-    supports: &[(Phrase, Option<Verdict>)],
-    form: fn(&Phrase) -> &String,
-) -> String {
+fn argument(grounds: Grounds, supports: &[(Phrase, Option<Verdict>)]) -> Option<Phrase> {
     let runs = supports.chunk_by(|a, b| a.1 == b.1).map(|run| {
-        let names: Vec<_> = run.iter().map(|(name, _)| form(name).clone()).collect();
+        let names = run.iter().map(|(name, _)| name.clone()).collect();
         let each = if run.len() > 1 { "each " } else { "" };
-        let state = run[0].1.map(|verdict| format!(" ({each}{})", wording(verdict).name));
-        series(&names) + &state.unwrap_or_default()
+        let state = run[0].1.map(|verdict| format!(" ({each}{})", verdict.name()));
+        Phrase::series(names) + state.unwrap_or_default()
     });
-    let from = runs.collect::<Vec<_>>().join(" and ");
-    match (grounds, from.is_empty()) {
-        (Grounds::Proof, true) => "Argued in prose. ".to_owned(),
-        (Grounds::Proof, false) => format!("Argued in prose from {from}. "),
-        (Grounds::Premises, true) => String::new(),
-        (Grounds::Premises, false) => format!("Drawn, by an unchecked step, from {from}. "),
-    }
+    let from = Phrase::join(runs, " and ");
+    let opening = match (grounds, from.is_empty()) {
+        (Grounds::Proof, true) => "Argued in prose",
+        (Grounds::Proof, false) => "Argued in prose from ",
+        (Grounds::Premises, true) => return None,
+        (Grounds::Premises, false) => "Drawn, by an unchecked step, from ",
+    };
+    Some(Phrase::from(opening) + from + ".")
 }

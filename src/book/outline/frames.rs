@@ -1,0 +1,166 @@
+//! The numbers and captions of figures and tables.
+
+use pulldown_cmark::Tag;
+
+use super::Reading;
+use super::reader::{Place, Reader};
+use crate::book::Outcome;
+use crate::essay::{DirectiveId, DirectiveKind, Label, Node, NodeKind};
+use crate::figure::{Body, Figure};
+
+/// What stands around a figure or a table.
+pub struct Frame<'a> {
+    /// The node whose reading is the frame's name.
+    pub node: &'a Node,
+    pub label: Option<Label>,
+    /// The caption is this plain text, then `caption`, then `after`.
+    pub before: &'a str,
+    pub caption: &'a [Node],
+    pub after: &'a str,
+    /// A table's caption stands above it.
+    pub table: bool,
+    pub wide: bool,
+}
+
+impl<'a> Frame<'a> {
+    fn bare(node: &'a Node) -> Self {
+        Self { node, label: None, before: "", caption: &[], after: "", table: false, wide: false }
+    }
+
+    /// An image that is a paragraph to itself is a figure.
+    pub fn of_image(paragraph: &'a Node) -> Option<Self> {
+        let (image, rest) = paragraph.children.split_first()?;
+        let NodeKind::Element(Tag::Image { title, .. }) = &image.kind else { return None };
+        let label = match (rest, rest.first().and_then(final_label)) {
+            ([], _) => None,
+            ([_], Some(("", label))) => Some(label),
+            _ => return None,
+        };
+        let caption = if label.is_some() && title.is_empty() { &image.children[..] } else { &[] };
+        Some(Self { label, before: title, caption, ..Self::bare(paragraph) })
+    }
+
+    /// `paragraph` is the caption of a [`Run::Table`](super::Run::Table).
+    pub fn of_table(paragraph: &'a Node) -> Self {
+        let mut frame = Self {
+            before: table_caption(paragraph).unwrap_or_default(),
+            caption: &paragraph.children[1..],
+            table: true,
+            ..Self::bare(paragraph)
+        };
+        if let Some((text, label)) = paragraph.children.last().and_then(final_label) {
+            frame.label = Some(label);
+            match frame.caption {
+                [] => {
+                    frame.before = frame.before.rsplit_once("{#").unwrap_or_default().0.trim_end()
+                }
+                [middle @ .., _] => (frame.caption, frame.after) = (middle, text),
+            }
+        }
+        frame
+    }
+
+    /// `None` for a block that displays nothing.
+    pub fn of_block(node: &'a Node, outcome: Option<&'a Outcome>) -> Option<Self> {
+        let NodeKind::Block { label, wide, .. } = &node.kind else { return None };
+        let frame =
+            Self { label: label.clone(), caption: &node.children, wide: *wide, ..Self::bare(node) };
+        match outcome {
+            Some(Outcome::Figure(figure)) => {
+                let text = figure.caption.as_deref().filter(|_| node.children.is_empty());
+                let before = text.unwrap_or_default();
+                Some(Self { before, table: is_table(figure), wide: *wide || figure.wide, ..frame })
+            }
+            Some(Outcome::Value(_)) => Some(frame),
+            // The block may have failed. Its label and its caption's claims must still be there.
+            _ => (label.is_some() || frame.is_worded()).then_some(frame),
+        }
+    }
+
+    pub fn is_worded(&self) -> bool {
+        !self.caption.is_empty() || !self.before.is_empty() || !self.after.is_empty()
+    }
+}
+
+impl<'a> Reader<'a> {
+    pub fn block(&mut self, node: &'a Node, id: DirectiveId, show: bool) {
+        if show && let DirectiveKind::Block { code, .. } = &self.page.document.directives[id.0].kind
+        {
+            self.listing(&code.text);
+        }
+        let outcome = self.page.outcomes.get(id.0);
+        let Some(frame) = Frame::of_block(node, outcome) else { return };
+        self.frame(&frame, |reader| match outcome {
+            Some(Outcome::Figure(figure)) => reader.panel_captions(figure),
+            Some(Outcome::Value(shown)) => reader.listing(&shown.text),
+            _ => {}
+        });
+    }
+
+    fn panel_captions(&mut self, figure: &Figure) {
+        let Body::Panels { panels, .. } = &figure.body else { return };
+        for panel in panels {
+            self.panel_captions(panel);
+            if let Some(caption) = &panel.caption {
+                self.listing(caption);
+            }
+        }
+    }
+
+    pub fn frame(&mut self, frame: &Frame<'a>, body: impl FnOnce(&mut Self)) {
+        if frame.table {
+            self.caption(frame);
+            body(self);
+        } else {
+            body(self);
+            self.caption(frame);
+        }
+    }
+
+    /// Only a figure with a caption or a label has a number.
+    fn caption(&mut self, frame: &Frame<'a>) {
+        if !frame.is_worded() && frame.label.is_none() {
+            return;
+        }
+        let (kind, counter) = match frame.table {
+            true => ("Table", &mut self.counters.tables),
+            false => ("Figure", &mut self.counters.figures),
+        };
+        *counter += 1;
+        let number = counter.to_string();
+        let name = format!("{kind} {number}");
+        if let Some(label) = &frame.label {
+            self.target(label, &name, &number, None);
+        }
+        self.record(frame.node, Reading::Caption(name));
+        self.text(frame.before);
+        self.within(Place::Boxed, frame.caption);
+        self.listing(frame.after);
+    }
+}
+
+/// The opening words of a paragraph that starts as a table's caption does in Pandoc.
+pub fn table_caption(paragraph: &Node) -> Option<&str> {
+    match (&paragraph.kind, &paragraph.children.first()?.kind) {
+        (NodeKind::Element(Tag::Paragraph), NodeKind::Text(text)) => {
+            text.strip_prefix(": ").or(text.strip_prefix("Table: "))
+        }
+        _ => None,
+    }
+}
+
+/// Splits text that ends in `{#label}`.
+fn final_label(node: &Node) -> Option<(&str, Label)> {
+    let NodeKind::Text(text) = &node.kind else { return None };
+    let (words, name) = text.trim_end().strip_suffix('}')?.rsplit_once("{#")?;
+    let label = Label { name: name.to_owned(), span: node.span };
+    (!name.is_empty() && !name.contains(' ')).then_some((words.trim_end(), label))
+}
+
+fn is_table(figure: &Figure) -> bool {
+    match &figure.body {
+        Body::Table(_) => true,
+        Body::Panels { panels, .. } => panels.iter().all(is_table),
+        Body::Picture(_) | Body::Play(_) => false,
+    }
+}

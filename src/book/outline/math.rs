@@ -1,0 +1,74 @@
+//! Formulas, and the references that TeX makes.
+
+use std::sync::Arc;
+
+use super::reader::Reader;
+use super::{Mention, Reading, Style};
+use crate::book::tex::{self, Formula};
+use crate::essay::{Label, Math, Node};
+
+impl<'a> Reader<'a> {
+    pub fn math(&mut self, math: &'a Math, node: &Node) {
+        let formula = Arc::new(self.preparer.prepare(math, &mut self.outline.diagnostics));
+        for row in &formula.rows {
+            for label in &row.labels {
+                self.target(label, &format!("Equation ({})", row.number), &row.number, None);
+            }
+        }
+        let first = self.outline.mentions.len();
+        let ids: Vec<_> = math.directives.iter().map(|(_, id)| *id).collect();
+        self.claims(&ids, |reader| reader.formula(&formula));
+        self.record(node, Reading::Formula(formula, first..self.outline.mentions.len()));
+    }
+
+    fn formula(&mut self, formula: &Arc<Formula>) {
+        if formula.is_blank() {
+            for reference in &formula.references {
+                let style = if reference.bracketed { Style::Bracketed } else { Style::Bare };
+                self.mention(Mention::Reference(reference.label.clone(), style));
+            }
+        } else if formula.references.is_empty() {
+            self.text(&tex::plain(&formula.complete(&[])));
+        } else {
+            self.mention(Mention::Formula(formula.clone()));
+        }
+    }
+
+    /// Reads text, in which `\eqref` and `\ref` work without dollar signs, as in LaTeX.
+    pub fn prose(&mut self, whole: &str, node: &Node) {
+        let file = &self.page.source;
+        let source = file.text.get(node.span.range()).unwrap_or_default();
+        let start = node.span.start as usize;
+        let mut references = Vec::new();
+        let mut text = whole;
+        let mut read = 0;
+        while let Some((before, rest)) = text.split_once('\\') {
+            self.text(before);
+            let commands = [("eqref{", Style::Bracketed), ("ref{", Style::Bare)];
+            let found = commands.into_iter().find_map(|(opener, style)| {
+                let (name, after) = rest.strip_prefix(opener)?.split_once('}')?;
+                let command = &rest[..rest.len() - after.len()];
+                let at = read + source[read..].find(command)?;
+                read = at + command.len();
+                let label = Label { name: name.into(), span: file.span(start + at..start + read) };
+                let is_escaped = file.text[..start + at].ends_with("\\\\");
+                (!is_escaped).then_some((Mention::Reference(label, style), after))
+            });
+            text = match found {
+                Some((mention, after)) => {
+                    let range = whole.len() - rest.len() - 1..whole.len() - after.len();
+                    references.push((range, self.mention(mention)));
+                    after
+                }
+                None => {
+                    self.text("\\");
+                    rest
+                }
+            };
+        }
+        self.text(text);
+        if !references.is_empty() {
+            self.record(node, Reading::Prose(references));
+        }
+    }
+}
