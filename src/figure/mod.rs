@@ -2,16 +2,26 @@
 //!
 //! A picture names its colours and strokes by class, and `static/figure.css` paints them.
 
-pub mod boards;
-pub mod builtins;
-mod colour;
-mod drawing;
-mod graph;
-mod grid;
-mod piles;
-pub mod plot;
-mod raster;
 mod svg;
+
+mod colour;
+
+mod raster;
+
+mod drawing;
+
+mod graph;
+
+mod grid;
+
+mod piles;
+
+pub mod boards;
+
+pub mod plot;
+
+pub mod builtins;
+
 #[cfg(test)]
 mod tests;
 
