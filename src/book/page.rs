@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::judge::{self, Judgement};
-use super::{Outcome, captions};
+use super::{Outcome, Verdict, captions};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::fault::Result;
 use crate::base::meter;
@@ -16,6 +16,7 @@ use crate::lang::machine::Read;
 use crate::lang::machine::Session;
 use crate::lang::value::Value;
 use crate::number::Notation;
+use crate::prove::claims::with_lemmas;
 
 /// Each list but the last two has one entry for each of the page's directives.
 #[derive(Clone, Default)]
@@ -61,7 +62,13 @@ pub fn run(document: &Document, file: &SourceFile, session: &Session) -> Finding
                 record(judge::span(&page, file, *span, code, typed, *rough, notation))
             }
             DirectiveKind::Statement(statement) => {
-                record(judge::statement(&page, file, *span, statement, notation))
+                let uses = statement.uses.iter().map(String::as_str);
+                record(with_lemmas(&page.engine, statement.id.as_deref(), uses, || {
+                    let judgement = judge::statement(&page, file, *span, statement, notation);
+                    let holds =
+                        matches!(judgement.claim.verdict, Verdict::Proved | Verdict::Verified);
+                    (judgement, holds)
+                }))
             }
         };
         match outcome.and_then(reserve_room) {
@@ -123,8 +130,15 @@ pub fn fingerprint(document: &Document) -> blake3::Hash {
             DirectiveKind::Checked { code, typed, rough } => {
                 feed(&("span", &code.text, seen(typed), rough))
             }
-            DirectiveKind::Statement(StatementCheck { check, expect_refuted, tables, .. }) => {
-                feed(&("statement", text(check), expect_refuted, tables.len()));
+            DirectiveKind::Statement(StatementCheck {
+                id,
+                check,
+                expect_refuted,
+                uses,
+                tables,
+                ..
+            }) => {
+                feed(&("statement", id, text(check), expect_refuted, uses, tables.len()));
                 for row in tables.iter().flat_map(|table| &table.rows) {
                     feed(&Vec::from_iter(row.iter().map(seen)));
                 }

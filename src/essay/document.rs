@@ -189,6 +189,8 @@ pub struct StatementCheck {
     pub text: String,
     pub check: Option<Excerpt>,
     pub expect_refuted: bool,
+    /// The ids of the statements that the prover may assume.
+    pub uses: Vec<String>,
     /// The pipe tables typed in the body, but not in a nested statement.
     pub tables: Vec<TypedTable>,
 }

@@ -13,8 +13,32 @@ pub mod heap;
 
 pub mod proof;
 
+pub mod deduction;
+
 use crate::base::cache::{Cache, Key};
 use crate::base::fault::Fault;
+use crate::base::limits::{Cancel, Limits};
+use crate::base::meter;
+
+/// Rechecks a published certificate within the default limits, and says what it proves.
+pub fn verify(bytes: &[u8]) -> Result<String, Refusal> {
+    if !bytes.starts_with(deduction::HEADER) {
+        return proof::verify(bytes);
+    }
+    let (limits, cancel) = (Limits::default(), Cancel::default());
+    let run = || {
+        meter::begin(&limits, &cancel);
+        let certificate = deduction::check(bytes, &limits, &cancel)?;
+        meter::refill();
+        Ok(certificate.describe())
+    };
+    let thread = std::thread::Builder::new().stack_size(meter::stack_size(&limits));
+    std::thread::scope(|scope| {
+        let running =
+            thread.spawn_scoped(scope, run).map_err(|error| Refusal(error.to_string()))?;
+        running.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
 
 /// Why the kernel refused a certificate.
 #[derive(Clone, Debug, PartialEq, Eq)]

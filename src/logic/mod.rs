@@ -1,5 +1,6 @@
 //! Statements as formulas, and the lowering from code to them.
 
 pub mod automatic;
-
+pub mod evaluate;
 pub mod lower;
+pub mod term;

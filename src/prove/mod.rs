@@ -2,4 +2,8 @@
 
 pub mod automata;
 
+mod positivity;
+
+mod deduction;
+
 pub mod claims;

@@ -112,7 +112,7 @@ fn execute(command: Command) -> Result<bool, Failure> {
         Command::Eval { expr } => conclude(evaluate::evaluate(&expr)?),
         Command::Verify { file } => {
             let bytes = std::fs::read(&file).map_err(Failure::io("read", &file))?;
-            let verdict = kernel::proof::verify(&bytes);
+            let verdict = kernel::verify(&bytes);
             conclude(verdict.map_err(|refusal| {
                 format!("error: the kernel refuses `{}`: {}", file.display(), refusal.0)
             }))

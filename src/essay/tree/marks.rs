@@ -136,6 +136,7 @@ impl Builder<'_> {
             text: String::new(),
             expect_refuted: header.expect_refuted.is_some() && check.is_some(),
             check,
+            uses: header.uses.iter().map(|label| label.name.clone()).collect(),
             tables: Vec::new(),
         };
         Some(self.directive(span, DirectiveKind::Statement(check)))

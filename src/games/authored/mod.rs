@@ -22,7 +22,7 @@ use crate::kernel::graph::Standing;
 use crate::lang::machine::Engine;
 use crate::lang::value::Value;
 use crate::lang::value::builtins;
-use crate::lang::value::{Args, Object};
+use crate::lang::value::{Args, Object, Recurrence, Worth};
 
 builtins! {
     pub static BUILTINS;
@@ -133,6 +133,19 @@ impl Object for Game {
             })?,
             name => bail!("a {} has no method `{name}`", self.type_name()),
         })
+    }
+
+    fn recurrence(&self, method: &str) -> Option<Recurrence> {
+        let Definition { moves, canonical, is_misere, shape, .. } = &self.rules.definition;
+        let has_parts = *shape == Shape::Sums;
+        let worth = match (method, is_misere) {
+            _ if self.kind != Kind::Impartial || canonical.is_some() => return None,
+            ("losing", false) => Worth::Losing,
+            ("losing", true) if !has_parts => Worth::LosingInMisere,
+            ("grundy", false) => Worth::Grundy,
+            _ => return None,
+        };
+        Some(Recurrence { moves: moves.clone(), worth, has_parts })
     }
 
     /// So that a cached function may take a game.

@@ -1,18 +1,14 @@
 //! The claim that a rule names exactly the losing positions of a heap game.
 
-use dashu_int::{IBig, UBig};
-
 use crate::base::fault::Result;
 use crate::base::meter;
 use crate::kernel::rules::heap::Ray;
 use crate::lang::machine::Engine;
-use crate::lang::value::Truth;
-use crate::lang::value::Value;
-use crate::logic::automatic::{Formula, Sum};
-use crate::logic::lower::Arguments;
-use crate::logic::lower::Form;
-use crate::logic::lower::{Translator, beyond};
-use crate::prove::claims::{TRIAL_STEPS, Trial};
+use crate::lang::value::{Truth, Value};
+use crate::logic::lower::{Arguments, Form, Translator, beyond};
+use crate::logic::term::{Formula, Sort, Term, Variable};
+use crate::number::Number;
+use crate::prove::claims::{Goal, TRIAL_STEPS, Trial, translator};
 
 /// A counterexample with heaps up to this size is also looked up in the solved game.
 const LARGEST_TRIED_HEAP: u64 = 1000;
@@ -28,44 +24,46 @@ pub fn losing_exactly(
     rule: &Value,
     is_losing: impl Fn(u64, u64) -> Result<bool>,
 ) -> Result<Truth> {
-    let mut translator = Translator::new(engine);
-    let (rule, this) = (rule.to_function("`pred`")?, &mut translator);
-    let heaps = [this.terms.variable("x")?, this.terms.variable("y")?];
-    let is_chosen = this.is_chosen(&rule, &heaps[0].1, &heaps[1].1)?;
+    let (rule, this) = (rule.to_function("`pred`")?, &mut translator(engine));
+    let heaps = ["x", "y"].map(|name| this.variable(name, Sort::NATURAL));
+    let is_chosen = this.is_chosen(&rule, &heaps)?;
 
     // These are positions too, so their hazards are among those just found.
-    let hazards = this.hazards.len();
-    let after = [this.terms.variable("u")?, this.terms.variable("v")?];
-    let leads_to_chosen = this.is_chosen(&rule, &after[0].1, &after[1].1)?;
-    this.hazards.truncate(hazards);
-
-    let (turns, count) = this.terms.variable("t")?;
-    let mut replies = Vec::new();
-    for &(u, v) in rays {
-        let mut parts = vec![this.terms.is_natural(&count.minus(&Sum::of(1)))?];
-        for (heap, step) in [u, v].into_iter().enumerate() {
-            let taken = heaps[heap].1.minus(&after[heap].1);
-            parts.push(this.terms.is_zero(&taken.minus(&count.times(&step.into())))?);
-        }
-        parts.push(leads_to_chosen);
-        replies.push(this.terms.logic.exists(vec![turns, after[0].0, after[1].0], parts));
-    }
-    let has_reply = this.terms.logic.or(replies);
-    let is_wrong = this.terms.logic.iff(is_chosen, has_reply);
+    let [turns, u, v] = ["t", "u", "v"].map(|name| this.variable(name, Sort::NATURAL));
+    let after = [u, v];
+    let leads_to_chosen = is_chosen.at(&heaps, &after.each_ref().map(Term::from));
+    let reply = |&(u, v): &Ray| {
+        let takes = |heap: usize, step| {
+            (Term::from(&heaps[heap]) - Term::from(&after[heap]))
+                .equals(&(Term::from(&turns) * Term::of(step)))
+        };
+        let parts = [Term::from(&turns).truth(), takes(0, u), takes(1, v), leads_to_chosen.clone()];
+        Term::all(parts).for_some([&turns, &after[0], &after[1]])
+    };
+    let decides = is_chosen.equals(&Term::any(rays.iter().map(reply)));
 
     this.covered.push("every position".into());
     let wording = format!("heap_game({rays:?}).losing_exactly({})", name_of(&rule));
-    this.settle(&heaps, is_wrong, false, wording, |_, point| {
-        let values = [0, 1].map(|heap| Value::from(IBig::from(point[heap].clone())));
-        let small =
-            |heap: &UBig| u64::try_from(heap).ok().filter(|&heap| heap <= LARGEST_TRIED_HEAP);
+    let trial = |_: &mut Translator, point: &[Number]| {
+        let values = [0, 1].map(|heap| Value::from(point[heap].clone()));
+        let small = |heap: &Value| {
+            u64::try_from(heap.as_int()?).ok().filter(|&heap| heap <= LARGEST_TRIED_HEAP)
+        };
         let decides = meter::with_allowance(TRIAL_STEPS, || {
             let is_chosen = rule.call(&values)?.truthy()?;
             let (x, y) =
-                small(&point[0]).zip(small(&point[1])).ok_or_else(|| beyond("run this case"))?;
+                small(&values[0]).zip(small(&values[1])).ok_or_else(|| beyond("run this case"))?;
             Ok(is_chosen != is_losing(x, y)?)
         });
         Ok(Trial { example: ["x".into(), "y".into()].into_iter().zip(values).collect(), decides })
+    };
+    this.settle(Goal {
+        variables: heaps.into(),
+        decides,
+        is_case: true.into(),
+        is_any: false,
+        wording,
+        trial: &trial,
     })
 }
 
@@ -80,11 +78,9 @@ fn name_of(rule: &Value) -> String {
 }
 
 impl Translator {
-    fn is_chosen(&mut self, rule: &Value, x: &Sum, y: &Sum) -> Result<Formula> {
-        let arguments = Arguments {
-            positional: vec![x.clone().into(), y.clone().into()],
-            keywords: Vec::new(),
-        };
+    fn is_chosen(&mut self, rule: &Value, heaps: &[Variable]) -> Result<Formula> {
+        let positional = heaps.iter().map(|heap| Term::from(heap).into()).collect();
+        let arguments = Arguments { positional, keywords: Vec::new() };
         let answer = self.call(&Form::Known(rule.clone()), &arguments)?;
         self.truth(&answer)
     }

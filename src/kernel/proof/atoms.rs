@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::walk::{Definition, Walk};
 use super::{Refusal, require};
-use crate::logic::automatic::{Automaton, BitOp, Numeration, Relation};
+use crate::logic::automatic::{Automaton, BitOp, Machine, Numeration, Relation};
 
 const WRONG_DIGITS: &str = "a relation is used with digits that cannot express it";
 
@@ -39,6 +39,10 @@ pub fn check(
         Relation::Bits(op) => {
             require(numeration == Numeration::Base(2), WRONG_DIGITS)?;
             walk.compare(&Bits { op: *op, arguments }, [false; 3], witness, tracks, all)
+        }
+        Relation::Digits(machine) => {
+            require(numeration == Numeration::Base(machine.base), WRONG_DIGITS)?;
+            walk.compare(machine, 0, witness, tracks, all)
         }
         Relation::Power(k) => {
             let period = numeration.exponent_of(*k).ok_or_else(|| Refusal(WRONG_DIGITS.into()))?;
@@ -217,5 +221,17 @@ impl Definition for Power {
 
     fn accepts(&self, zeros: &Option<u32>) -> bool {
         *zeros == Some(0)
+    }
+}
+
+impl Definition for Machine {
+    type Memory = usize;
+
+    fn read(&self, state: &usize, _: usize, digit: usize) -> Option<usize> {
+        Some(self.next(*state, digit))
+    }
+
+    fn accepts(&self, state: &usize) -> bool {
+        self.accepting[*state]
     }
 }

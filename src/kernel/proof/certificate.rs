@@ -6,8 +6,8 @@ use dashu_int::UBig;
 
 use super::{Refusal, require};
 use crate::logic::automatic::{
-    Automaton, BitOp, Formula, MAX_BASE, MAX_BOUND, MAX_COEFFICIENT, MAX_TRACKS, Node, Numeration,
-    Question, Relation, State, Variable, is_plain_name,
+    Automaton, BitOp, Formula, MAX_BASE, MAX_BOUND, MAX_COEFFICIENT, MAX_TRACKS, Machine, Node,
+    Numeration, Question, Relation, State, Variable, is_plain_name,
 };
 
 /// The first line, with the version of the format.
@@ -135,7 +135,7 @@ impl Reader<'_> {
     }
 
     fn node(&mut self, earlier: usize, names: usize) -> Read<Node> {
-        let relation = match self.below(8)? {
+        let relation = match self.below(9)? {
             0 => {
                 let bound = self.variables(names)?;
                 return Ok(Node::Exists(bound, self.list(|reader| reader.formula(earlier))?));
@@ -153,7 +153,13 @@ impl Reader<'_> {
                 let k = self.natural()?.try_into();
                 Relation::Power(k.map_err(|_| Refusal(MALFORMED.into()))?)
             }
-            _ => Relation::Above(self.natural()?),
+            7 => Relation::Above(self.natural()?),
+            _ => {
+                let base = self.below(MAX_BASE + 1)?;
+                let targets = self.list(|reader| reader.below(usize::MAX))?;
+                let machine = Machine { base, targets, accepting: self.list(Self::flag)? };
+                require(machine.is_well_formed(), MALFORMED).map(|()| Relation::Digits(machine))?
+            }
         };
         let arguments = self.variables(names)?;
         require(arguments.len() == relation.arity() && arguments.len() <= MAX_TRACKS, MALFORMED)?;

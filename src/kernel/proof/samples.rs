@@ -7,7 +7,7 @@ use dashu_int::{IBig, UBig};
 
 use super::walk::Walk;
 use super::{Refusal, require};
-use crate::logic::automatic::{Automaton, BitOp, Numeration, Relation};
+use crate::logic::automatic::{Automaton, Numeration, Relation};
 
 const SAMPLES: usize = 3;
 const SAMPLE_BYTES: usize = 12;
@@ -57,7 +57,8 @@ fn holds(relation: &Relation, values: &[UBig]) -> bool {
         Relation::Constant(constant) => values[0] == *constant,
         Relation::Above(bound) => values[0] > *bound,
         Relation::Golden => values[1] == golden_floor(&values[0]),
-        Relation::Bits(op) => values[2] == bitwise(*op, &values[0], &values[1]),
+        Relation::Bits(op) => values[2] == op.apply(&values[0], &values[1]),
+        Relation::Digits(machine) => machine.accepts(&values[0]),
         Relation::Power(k) => {
             let mut powers = std::iter::successors(Some(UBig::ONE), |power| Some(power * *k));
             powers.find(|power| *power >= values[0]).as_ref() == Some(&values[0])
@@ -77,7 +78,8 @@ fn near_the_edge(relation: &Relation, values: &[UBig]) -> Option<(usize, IBig)> 
         }
         Relation::Constant(constant) | Relation::Above(constant) => (0, constant.clone().into()),
         Relation::Golden => (1, golden_floor(&values[0]).into()),
-        Relation::Bits(op) => (2, bitwise(*op, &values[0], &values[1]).into()),
+        Relation::Bits(op) => (2, op.apply(&values[0], &values[1]).into()),
+        Relation::Digits(_) => (0, values[0].clone().into()),
         Relation::Power(k) => (0, IBig::from(*k).pow(&values[0] % 64usize)),
     })
 }
@@ -88,14 +90,6 @@ fn sum(coefficients: &[i64], values: &[UBig]) -> IBig {
 
 fn golden_floor(x: &UBig) -> UBig {
     (x + (x.sqr() * 5u8).sqrt()) / 2u8
-}
-
-fn bitwise(op: BitOp, x: &UBig, y: &UBig) -> UBig {
-    match op {
-        BitOp::And => x & y,
-        BitOp::Or => x | y,
-        BitOp::Xor => x ^ y,
-    }
 }
 
 #[cfg(test)]

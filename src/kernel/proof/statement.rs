@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Certificate;
-use crate::logic::automatic::{Formula, Node, Question, Relation, Variable};
+use crate::logic::automatic::{Formula, Machine, Node, Question, Relation, Variable};
 
 /// A part nested deeper than this gets a name, which also bounds the recursion here.
 const MAX_DEPTH: usize = 8;
@@ -144,6 +144,12 @@ impl<'a> Printer<'a> {
             Relation::Golden => format!("{} {equals} floor({} * phi)", names[1], names[0]),
             Relation::Bits(op) => {
                 format!("{} {equals} {} {} {}", names[2], names[0], op.symbol(), names[1])
+            }
+            Relation::Digits(Machine { base, targets, accepting }) => {
+                return negatable(
+                    format!("accepts({base}, {targets:?}, {accepting:?}, {})", names[0]),
+                    negated,
+                );
             }
             Relation::Power(k) => {
                 return negatable(format!("is_power({}, {k})", names[0]), negated);

@@ -26,7 +26,6 @@ use crate::number::{Number, group_digits};
 /// What the prover is asked.
 pub struct Question<'a> {
     pub is_any: bool,
-    pub span: Span,
     pub comprehension: &'a Comprehension,
     /// The clauses before this one have bound their names already.
     pub first_clause: usize,
@@ -293,7 +292,6 @@ impl Engine {
         let site = site_of(frame, site);
         let question = Question {
             is_any: site.is_any,
-            span: site.cases_span,
             comprehension: site.cases.as_ref().expect("only a generator has clauses"),
             first_clause,
             locals,

@@ -8,7 +8,7 @@ use super::{Args, Builtin, Class, Handle, Members, Mutable, Namespace, Value, Va
 use crate::base::fault::{Result, raise};
 use crate::base::meter;
 use crate::lang::code::Code;
-use crate::lang::syntax::{self, Local};
+use crate::lang::syntax::{self};
 
 /// What runs code. A function carries its engine as it carries its page's names, so that whatever
 /// holds one can call it.
@@ -70,10 +70,6 @@ impl Function {
         let mut defaults = self.defaults.iter();
         let parameters = self.syntax().parameters.iter();
         parameters.map(move |parameter| parameter.default.as_ref().and_then(|_| defaults.next()))
-    }
-
-    pub fn capture_of(&self, local: &Local) -> Option<&Handle<Variable>> {
-        Some(&self.captured[self.unit.code.captures.iter().position(|each| each == local)?])
     }
 
     /// All that it, or a function in it, reads or sets outside itself.

@@ -38,7 +38,7 @@ pub use handle::Handle;
 pub use index::{Bounds, Slice};
 pub use iterate::{Iter, Source, Stream};
 pub use mutable::{Contents, List, Mutable};
-pub use object::{Object, Portable};
+pub use object::{Object, Portable, Recurrence, Worth};
 pub use range::Range;
 pub use string::Text;
 pub use text::Shown;

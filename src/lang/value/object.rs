@@ -138,6 +138,11 @@ pub trait Object: Any {
     /// Forgets the results that it remembers.
     fn forget(&self) {}
 
+    /// How a method of a game follows from its rules, if the prover may read it so.
+    fn recurrence(&self, _method: &str) -> Option<Recurrence> {
+        None
+    }
+
     /// How another engine can make its like, if it is nothing but what it holds.
     fn portable(&self) -> Option<Portable> {
         None
@@ -156,4 +161,19 @@ impl Portable {
     pub fn new(kind: &'static str, make: fn(&Value, &[Value]) -> Result<Value>) -> Self {
         Self { kind, make }
     }
+}
+
+/// What is asked of a position in an impartial game.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Worth {
+    Losing,
+    LosingInMisere,
+    Grundy,
+}
+
+pub struct Recurrence {
+    pub moves: Value,
+    pub worth: Worth,
+    /// `moves` takes one part of a position, and gives tuples of parts.
+    pub has_parts: bool,
 }

@@ -12,7 +12,7 @@ use dashu_int::IBig;
 use rustc_hash::FxHashMap;
 
 use super::sum::{Sum, Symbol};
-use super::{BitOp, Builder, Formula, MAX_BASE, Numeration, Relation, Variable};
+use super::{BitOp, Builder, Formula, MAX_BASE, Machine, Numeration, Relation, Variable};
 use crate::base::fault::{Fault, Result};
 use crate::base::meter;
 use crate::number::{Number, gcd, pay_for_fraction};
@@ -280,37 +280,6 @@ impl Arithmetic {
         Ok(result)
     }
 
-    /// The values of a sum that only chooses between constants, each with where it is taken.
-    pub fn constant_cases(&mut self, sum: &Sum) -> Result<Option<Vec<(Formula, IBig)>>> {
-        let Some((test, then, otherwise)) = self.split(sum)? else {
-            return match sum.as_constant() {
-                Some(only) => Ok(Some(vec![(Formula::TRUE, only.clone())])),
-                None => self.remainder_cases(sum),
-            };
-        };
-        let mut all = Vec::new();
-        for (test, side) in [(test, then), (!test, otherwise)] {
-            let Some(cases) = self.constant_cases(&side)? else { return Ok(None) };
-            all.extend(
-                cases.into_iter().map(|(inner, value)| (self.logic.and([test, inner]), value)),
-            );
-        }
-        Ok(Some(all))
-    }
-
-    /// The same for a sum that depends only on the remainder of one short division.
-    fn remainder_cases(&mut self, sum: &Sum) -> Result<Option<Vec<(Formula, IBig)>>> {
-        let Some((&symbol, factor)) = sum.parts.last_key_value() else { return Ok(None) };
-        let Meaning::Quotient(inner, by) = &self.entries[symbol.0].meaning else { return Ok(None) };
-        let (remainder, scale) = (inner.minus(&Sum::from(symbol).times(by)), -factor / by);
-        let rest = sum.minus(&remainder.times(&scale));
-        let Some((offset, count)) = rest.as_constant().zip(u8::try_from(by).ok()) else {
-            return Ok(None);
-        };
-        let case = |r| Ok((self.is_zero(&remainder.minus(&Sum::of(r)))?, offset + &scale * r));
-        (0..count).map(case).collect::<Result<_>>().map(Some)
-    }
-
     /// `sum // divisor`, for a positive divisor.
     pub fn quotient(&mut self, sum: &Sum, divisor: &IBig) -> Result<Sum> {
         if divisor.is_one() {
@@ -385,13 +354,25 @@ impl Arithmetic {
 
     pub fn is_power(&mut self, sum: &Sum, k: u64) -> Result<Formula> {
         self.need_powers_of(k)?;
+        self.is_among(sum, &Relation::Power(k))
+    }
+
+    pub fn is_accepted(&mut self, sum: &Sum, machine: &Machine) -> Result<Formula> {
+        self.need(
+            Numeration::Base(machine.base),
+            format!("a recursion on digits in base {}", machine.base),
+        )?;
+        self.is_among(sum, &Relation::Digits(machine.clone()))
+    }
+
+    fn is_among(&mut self, sum: &Sum, set: &Relation) -> Result<Formula> {
         if let Some((test, then, otherwise)) = self.split(sum)? {
-            let (then, otherwise) = (self.is_power(&then, k)?, self.is_power(&otherwise, k)?);
+            let (then, otherwise) = (self.is_among(&then, set)?, self.is_among(&otherwise, set)?);
             return Ok(self.logic.choose(test, then, otherwise));
         }
         // Where the sum is negative the symbol has no value, and the answer is rightly false.
         let x = self.natural(sum)?;
-        let formula = self.logic.atom(Relation::Power(k), vec![self.entries[x.0].variable]);
+        let formula = self.logic.atom(set.clone(), vec![self.entries[x.0].variable]);
         self.defining(vec![x], formula)
     }
 }

@@ -2,7 +2,9 @@
 
 use dashu_int::UBig;
 
-use super::Numeration;
+use serde::{Deserialize, Serialize};
+
+use super::{Machine, Numeration};
 
 /// These two keep every sum that an automaton tracks far inside an `i64`.
 pub const MAX_COEFFICIENT: i64 = 1 << 31;
@@ -50,20 +52,22 @@ pub enum Relation {
     Bits(BitOp),
     /// `x` is one of 1, k, k², …, where k is a power of the base.
     Power(u64),
+    /// A machine in the same base accepts `x`.
+    Digits(Machine),
 }
 
 impl Relation {
     pub fn arity(&self) -> usize {
         match self {
             Self::Linear { coefficients, .. } => coefficients.len(),
-            Self::Constant(_) | Self::Above(_) | Self::Power(_) => 1,
+            Self::Constant(_) | Self::Above(_) | Self::Power(_) | Self::Digits(_) => 1,
             Self::Golden => 2,
             Self::Bits(_) => 3,
         }
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum BitOp {
     And,
     Or,
@@ -72,6 +76,14 @@ pub enum BitOp {
 
 impl BitOp {
     pub const ALL: [Self; 3] = [Self::And, Self::Or, Self::Xor];
+
+    pub fn apply(self, x: &UBig, y: &UBig) -> UBig {
+        match self {
+            Self::And => x & y,
+            Self::Or => x | y,
+            Self::Xor => x ^ y,
+        }
+    }
 
     pub fn symbol(self) -> &'static str {
         ["&", "|", "^"][self as usize]

@@ -5,10 +5,9 @@ use std::rc::Rc;
 use super::form::{Form, Kind, Progression};
 use super::{Translator, beyond};
 use crate::base::fault::{Fault, Result};
-use crate::lang::syntax::{BinaryOp, CompareOp, Name, UnaryOp};
-use crate::lang::value::Value;
-use crate::logic::automatic::{Formula, Sum};
-use crate::number::Number;
+use crate::lang::syntax::{BinaryOp, CompareOp, Name};
+use crate::lang::value::{Meaning, Value};
+use crate::logic::term::{Binder, Formula, Term};
 
 /// Sorting takes a case for each order of the items.
 const MOST_SORTED: usize = 5;
@@ -51,11 +50,21 @@ impl Translator {
             return Ok(Form::Failed);
         }
         let name = if let Value::Builtin(builtin) = function { builtin.name } else { "" };
-        let parameters: &[&str] = if name.ends_with("_power") { &["n", "k"] } else { &[] };
+        let parameters: &[&str] = match function.meaning() {
+            Meaning::IsPower | Meaning::FloorPower => &["n", "k"],
+            Meaning::Sum | Meaning::Prod => &["iterable", "start"],
+            _ => &[],
+        };
         if let Some(positional) = arguments.in_order(parameters)
             && let Some(result) = self.built_in(function, name, &positional)?
         {
             return Ok(result);
+        }
+        if let (Meaning::Min | Meaning::Max, [items], [(keyword, default)]) =
+            (function.meaning(), &arguments.positional[..], &arguments.keywords[..])
+            && &**keyword == "default"
+        {
+            return self.extreme(name, items, Some(default));
         }
         // Any function can be run on each value of an argument that takes only a few.
         for (at, argument) in arguments.positional.iter().enumerate() {
@@ -84,149 +93,103 @@ impl Translator {
         arguments: &[Form],
     ) -> Result<Option<Form>> {
         let zero = Form::Known(Value::Int(0));
-        Ok(Some(match (name, arguments) {
-            ("bool", [x]) => self.truth(x)?.into(),
-            ("floor", [x]) => self.floor(x)?,
-            ("ceil", [x]) => self.ceiling(x)?,
-            ("int" | "trunc", [x]) if x.is_numeric() => {
-                let is_negative = self.compare(CompareOp::Lt, x, &zero)?;
-                self.branch(
-                    is_negative,
-                    |this, up| if up { this.ceiling(x) } else { this.floor(x) },
+        let meaning = function.meaning();
+        if arguments.iter().all(Form::is_numeric)
+            && let Some(result) = self.of_numbers(meaning, arguments)?
+        {
+            return Ok(Some(result));
+        }
+        Ok(Some(match (meaning, arguments) {
+            (Meaning::Bool, [x]) => Form::truth(self.truth(x)?),
+            (Meaning::Min | Meaning::Max, [items]) => self.extreme(name, items, None)?,
+            (Meaning::Min | Meaning::Max, [_, _, ..]) => {
+                let items = self.sequence(Kind::Tuple, arguments.to_vec())?;
+                self.extreme(name, &items, None)?
+            }
+            (Meaning::Sum | Meaning::Prod, [items, start @ ..])
+                if start.len() < 2 && start.iter().all(Form::is_numeric) =>
+            {
+                let (binder, op) = if meaning == Meaning::Sum {
+                    (Binder::Sum, BinaryOp::Add)
+                } else {
+                    (Binder::Product, BinaryOp::Mul)
+                };
+                let entries = self.families(items)?;
+                let all = self.fold(binder, entries, &mut Self::term)?.into();
+                start.first().map_or(Ok(Form::clone(&all)), |start| self.binary(op, start, &all))?
+            }
+            (
+                Meaning::Len,
+                [items @ (Form::Items(Kind::Tuple | Kind::List, _) | Form::Range(_))],
+            ) => {
+                let entries = self.families(items)?;
+                self.fold(Binder::Sum, entries, &mut |_, _| Ok(Term::of(1)))?.into()
+            }
+            (Meaning::Any, [items]) => Form::truth(self.has_item(items, &mut Self::truth)?),
+            (Meaning::All, [items]) => {
+                Form::truth(!self.has_item(items, &mut |this, item| Ok(!this.truth(item)?))?)
+            }
+            (Meaning::Set | Meaning::FrozenSet, [items]) => {
+                let entries = self.members(items)?;
+                self.collection(Kind::Set, entries)?
+            }
+            (Meaning::Tuple | Meaning::List, [items]) => {
+                let entries = self.families(items)?;
+                self.collection(
+                    if meaning == Meaning::Tuple { Kind::Tuple } else { Kind::List },
+                    entries,
                 )?
             }
-            ("abs", [x]) => {
-                let is_negative = self.compare(CompareOp::Lt, x, &zero)?;
-                let sign = |is_negative| if is_negative { UnaryOp::Minus } else { UnaryOp::Plus };
-                self.branch(is_negative, |this, is_negative| this.unary(sign(is_negative), x))?
-            }
-            ("round", [x]) if x.is_numeric() => self.round(x)?,
-            ("divmod", [a, b]) => {
-                let both =
-                    vec![self.binary(BinaryOp::FloorDiv, a, b)?, self.binary(BinaryOp::Mod, a, b)?];
-                self.sequence(Kind::Tuple, both)?
-            }
-            ("min" | "max", [items]) => self.extreme(name, items)?,
-            ("min" | "max", [_, _, ..]) => {
-                let items = self.sequence(Kind::Tuple, arguments.to_vec())?;
-                self.extreme(name, &items)?
-            }
-            ("sum", [items]) => self.total(items, zero)?,
-            ("sum", [items, start]) if start.is_numeric() => self.total(items, start.clone())?,
-            ("len", [Form::Items(Kind::Tuple | Kind::List, entries)]) => {
-                let ones =
-                    entries.iter().map(|(is_there, _)| (Formula::TRUE, Form::from(*is_there)));
-                self.total(&Form::Items(Kind::List, ones.collect()), zero)?
-            }
-            ("len", [Form::Range(range)]) if let Some(stop) = &range.stop => {
-                let (sign, is_inhabited) =
-                    (range.step.signum(), self.is_before_stop(range, &range.start)?);
-                let behind = self
-                    .terms
-                    .quotient(&range.start.minus(stop).times(&sign), &(&range.step * sign))?;
-                self.terms.choice(is_inhabited, behind.negated(), Sum::of(0))?.into()
-            }
-            ("all" | "any", [items]) => {
-                let mut deciding = Vec::new();
-                for (is_there, item) in self.entries(items)? {
-                    let holds =
-                        self.given(is_there, |this| this.truth(&item))?.unwrap_or(Formula::FALSE);
-                    deciding.push(
-                        self.terms
-                            .logic
-                            .and([is_there, if name == "any" { holds } else { !holds }]),
-                    );
-                }
-                let is_decided = self.terms.logic.or(deciding);
-                Form::from(if name == "any" { is_decided } else { !is_decided })
-            }
-            ("tuple" | "list", [items]) => {
-                let entries = self.entries(items)?;
-                self.collection(if name == "tuple" { Kind::Tuple } else { Kind::List }, entries)?
-            }
-            ("sorted", [items]) => self.sorted(items)?,
-            ("reversed", [items @ Form::Items(Kind::Tuple | Kind::List, _)]) => {
+            (Meaning::Sorted, [items]) => self.sorted(items)?,
+            (Meaning::Reversed, [items @ Form::Items(Kind::Tuple | Kind::List, _)]) => {
                 Form::Items(Kind::Stream, self.entries(items)?.into_iter().rev().collect())
             }
-            ("enumerate", [items]) => {
+            (Meaning::Enumerate, [items]) => {
                 let items = self.items(items)?;
                 self.zipped(vec![
                     (0..items.len()).map(|at| Form::Known(at.into())).collect(),
                     items,
                 ])?
             }
-            ("zip", _) => {
+            (Meaning::Zip, _) => {
                 let columns =
                     arguments.iter().map(|items| self.items(items)).collect::<Result<_>>()?;
                 self.zipped(columns)?
             }
-            ("map", [mapping, items]) if mapping.is_callable() => {
+            (Meaning::Map, [mapping, items]) if mapping.is_callable() => {
                 let mut entries = self.entries(items)?;
                 for (is_there, item) in &mut entries {
                     let arguments =
                         Arguments { positional: vec![item.clone()], keywords: Vec::new() };
-                    let mapped = self.given(*is_there, |this| this.call(mapping, &arguments))?;
+                    let mapped = self.given(is_there, |this| this.call(mapping, &arguments))?;
                     *item = mapped.unwrap_or(Form::Failed);
                 }
                 self.collection(Kind::Stream, entries)?
             }
-            ("combinations" | "permutations" | "pairwise", [items, rest @ ..]) => {
-                self.rearranged(function, items, rest)?
-            }
-            ("range", [stop]) => self.range(&zero, stop, &Value::Int(1))?,
-            ("range", [start, stop]) => self.range(start, stop, &Value::Int(1))?,
-            ("range", [start, stop, Form::Known(step)]) => self.range(start, stop, step)?,
-            ("is_power" | "floor_power", [n, Form::Known(Value::Int(k @ 2..))]) => {
-                let n = self.integer(n, "`n`")?;
-                if name == "is_power" {
-                    return Ok(Some(self.terms.is_power(&n, *k as u64)?.into()));
-                }
-                let is_small = self.terms.is_natural(&n.negated())?;
-                self.hazard(is_small, Fault::new("no power is as small as this"));
-                self.terms.floor_power(&n, *k as u64)?.into()
-            }
+            (Meaning::Selection, [items, rest @ ..]) => self.rearranged(function, items, rest)?,
+            (Meaning::Range, [stop]) => self.range(&zero, stop, &Value::Int(1))?,
+            (Meaning::Range, [start, stop]) => self.range(start, stop, &Value::Int(1))?,
+            (Meaning::Range, [start, stop, Form::Known(step)]) => self.range(start, stop, step)?,
             _ => return Ok(None),
         }))
     }
 
-    fn ceiling(&mut self, form: &Form) -> Result<Form> {
-        let negated = self.unary(UnaryOp::Minus, form)?;
-        let floor = self.floor(&negated)?;
-        self.unary(UnaryOp::Minus, &floor)
-    }
-
-    /// A tie goes to the even integer.
-    fn round(&mut self, form: &Form) -> Result<Form> {
-        let half = self.term(&Form::Known(Number::fraction(1.into(), 2.into())?.into()))?;
-        let raised = self.term(form)?.plus(&half)?;
-        let nearest = self.terms.floor(&raised)?;
-        let parity = nearest.minus(&self.terms.quotient(&nearest, &2.into())?.times(&2.into()));
-        let is_tie = self.terms.equal(&raised, &nearest.clone().into())?;
-        Ok(self.terms.choice(is_tie, nearest.minus(&parity), nearest)?.into())
-    }
-
     /// Of equal items, the first wins.
-    fn extreme(&mut self, name: &str, items: &Form) -> Result<Form> {
+    fn extreme(&mut self, name: &str, items: &Form, default: Option<&Form>) -> Result<Form> {
         let beats = if name == "min" { CompareOp::Lt } else { CompareOp::Gt };
-        let (mut best, mut has_any) = (Form::Failed, Formula::FALSE);
+        let (mut best, mut has_any) =
+            (default.cloned().unwrap_or(Form::Failed), Formula::from(false));
         for (is_there, item) in self.entries(items)? {
-            let are_rivals = self.terms.logic.and([is_there, has_any]);
-            let is_better = self.given(are_rivals, |this| this.compare(beats, &item, &best))?;
-            let leads = self.terms.logic.or([!has_any, is_better.unwrap_or(Formula::FALSE)]);
-            let leads = self.terms.logic.and([is_there, leads]);
-            best = self.choose(leads, item, best)?;
-            has_any = self.terms.logic.or([has_any, is_there]);
+            let is_better =
+                self.given(&(&is_there & &has_any), |this| this.compare(beats, &item, &best))?;
+            let leads = &is_there & (!&has_any | is_better.unwrap_or_default());
+            best = self.choose(&leads, item, best)?;
+            has_any = has_any | is_there;
         }
-        self.hazard(!has_any, Fault::new(format!("`{name}` needs at least one item")));
+        if default.is_none() {
+            self.hazard(!has_any, Fault::new(format!("`{name}` needs at least one item")));
+        }
         Ok(best)
-    }
-
-    fn total(&mut self, items: &Form, mut total: Form) -> Result<Form> {
-        for (is_there, item) in self.entries(items)? {
-            let added = self.choose(is_there, item, Form::Known(Value::Int(0)))?;
-            total = self.binary(BinaryOp::Add, &total, &added)?;
-        }
-        Ok(total)
     }
 
     fn sorted(&mut self, items: &Form) -> Result<Form> {
@@ -237,8 +200,8 @@ impl Translator {
         for at in (1..items.len()).flat_map(|end| (1..=end).rev()) {
             let (early, late) = (items[at - 1].clone(), items[at].clone());
             let swaps = self.compare(CompareOp::Lt, &late, &early)?;
-            items[at - 1] = self.choose(swaps, late.clone(), early.clone())?;
-            items[at] = self.choose(swaps, early, late)?;
+            items[at - 1] = self.choose(&swaps, late.clone(), early.clone())?;
+            items[at] = self.choose(&swaps, early, late)?;
         }
         self.sequence(Kind::List, items)
     }

@@ -8,7 +8,7 @@ use crate::base::fault::{Fault, Result};
 use crate::base::meter;
 use crate::lang::syntax::{Clause, Comprehension, ComprehensionKind, Expr, ExprKind};
 use crate::lang::value::Value;
-use crate::logic::automatic::{Formula, Sum, Variable};
+use crate::logic::term::{Formula, Sort, Term, Variable};
 
 /// A constant range up to this long is written out, so that its items may serve as coefficients.
 /// A longer one is written out only if a variable will not do.
@@ -22,7 +22,7 @@ pub struct Search<'a> {
     pub is_any: bool,
     /// For the claim itself, a free variable for each of the last clauses. It grows with the place
     /// of the clause's item, so the least solution is the first case.
-    pub unknowns: &'a [(Variable, Sum)],
+    pub unknowns: &'a [Variable],
 }
 
 pub struct Found {
@@ -42,8 +42,17 @@ pub enum Route {
 }
 
 impl Found {
-    const NOTHING: Self =
-        Self { decides: Formula::FALSE, is_case: Formula::FALSE, route: Route::End };
+    fn for_some(self, variable: &Variable) -> Self {
+        Self {
+            decides: self.decides.for_some([variable]),
+            is_case: self.is_case.for_some([variable]),
+            route: Route::End,
+        }
+    }
+
+    fn nothing() -> Self {
+        Self { decides: false.into(), is_case: false.into(), route: Route::End }
+    }
 }
 
 impl Translator {
@@ -63,16 +72,33 @@ impl Translator {
         let Some(clause) = search.syntax.clauses.get(at) else {
             let holds = self.condition(&search.syntax.element, scope)?;
             let decides = if search.is_any { holds } else { !holds };
-            return Ok(Found { decides, is_case: Formula::TRUE, route: Route::End });
+            return Ok(Found { decides, is_case: Formula::from(true), route: Route::End });
         };
         let place = |fault: Fault| fault.at(clause.source.span);
         let is_lazy = search.syntax.kind == ComprehensionKind::Generator;
         if is_lazy && let Some(domain) = self.domain_of(clause, scope) {
-            if domain != "naturals" {
-                return Err(place(beyond(&format!("range over `{domain}`"))));
+            let start = self.start_of(domain, &clause.source, scope).map_err(place)?;
+            let sort = self.sort_of(clause, scope);
+            if let (Some(_), Some(words)) =
+                (search.unknown(at), covered(clause, sort, start.as_ref()))
+            {
+                self.covered.push(words);
             }
-            let naturals = self.naturals(&clause.source, scope).map_err(place)?;
-            return self.count(search, at, &naturals, scope).map_err(place);
+            return match start {
+                Some(start) if sort == Sort::NATURAL => self.count(
+                    search,
+                    at,
+                    &Progression { start, stop: None, step: 1.into() },
+                    scope,
+                ),
+                _ => {
+                    let variable = self.variable_for(search, at, sort);
+                    let has_begun =
+                        start.map_or(true.into(), |start| start.at_most(&(&variable).into()));
+                    self.ranging(search, at, &variable, has_begun, (&variable).into(), scope)
+                }
+            }
+            .map_err(place);
         }
         let source = self.expression(&clause.source, scope)?;
         let length = source.as_known().map(|known| known.known_length().unwrap_or(usize::MAX));
@@ -101,27 +127,46 @@ impl Translator {
             .filter(|name| self.engine.variable(&scope.namespace, &(*name).into()).get().is_none())
     }
 
-    fn naturals(&mut self, source: &Expr, scope: &mut Scope) -> Result<Progression> {
+    /// The sort of the variable that stands for a clause's item, or for its place.
+    pub fn sort_of(&self, clause: &Clause, scope: &Scope) -> Sort {
+        match self.domain_of(clause, scope) {
+            Some("integers") => Sort::INTEGER,
+            Some("reals") => Sort::REAL,
+            _ => Sort::NATURAL,
+        }
+    }
+
+    fn start_of(&mut self, domain: &str, source: &Expr, scope: &mut Scope) -> Result<Option<Term>> {
         let given = if let ExprKind::Call(_, given) = &source.kind { &given[..] } else { &[] };
         let mut arguments = self.arguments(given, scope)?;
         arguments.keywords.retain(|(name, form)| {
             !(&**name == "test_to" && matches!(form, Form::Known(Value::None)))
         });
         let start = match (&arguments.positional[..], &arguments.keywords[..]) {
-            ([], []) => Sum::of(0),
-            ([start], []) => self.integer(start, "the start of `naturals`")?,
-            ([], [(name, start)]) if &**name == "start" => {
-                self.integer(start, "the start of `naturals`")?
-            }
+            ([], []) => return Ok((domain == "naturals").then(Term::default)),
+            ([start], []) => start,
+            ([], [(name, start)]) if &**name == "start" => start,
             _ if arguments.keywords.iter().any(|(name, _)| &**name == "test_to") => {
                 return Err(beyond("prove a statement with a part that is only tested"));
             }
-            _ => return Err(beyond("make sense of these arguments to `naturals`")),
+            _ => return Err(beyond(&format!("make sense of these arguments to `{domain}`"))),
         };
-        Ok(Progression { start, stop: None, step: 1.into() })
+        if domain == "reals" {
+            self.term(start)
+        } else {
+            self.integer(start, &format!("the start of `{domain}`"))
+        }
+        .map(Some)
     }
 
-    /// A clause whose item is a variable.
+    fn variable_for(&mut self, search: Search, at: usize, sort: Sort) -> Variable {
+        search
+            .unknown(at)
+            .cloned()
+            .unwrap_or_else(|| self.variable(name_of(&search.syntax.clauses[at]), sort))
+    }
+
+    /// A clause whose item is counted by a variable.
     fn count(
         &mut self,
         search: Search,
@@ -129,33 +174,66 @@ impl Translator {
         range: &Progression,
         scope: &mut Scope,
     ) -> Result<Found> {
-        let (variable, counter) = match search.unknown(at) {
-            Some(unknown) => unknown.clone(),
-            None => self.terms.variable(name_of(&search.syntax.clauses[at]))?,
+        let variable = self.variable_for(search, at, Sort::NATURAL);
+        let counter = Term::from(&variable);
+        let (item, has_begun) = match range.step.is_one() && range.start.is_natural() {
+            true => (counter.clone(), range.start.at_most(&counter)),
+            false => (range.item(&counter), true.into()),
         };
-        let is_direct =
-            range.step.is_one() && self.terms.is_natural(&range.start)? == Formula::TRUE;
-        let (item, has_begun) = match is_direct {
-            true => (counter.clone(), self.terms.is_natural(&counter.minus(&range.start))?),
-            false => (range.start.plus(&counter.times(&range.step)), Formula::TRUE),
+        self.ranging(search, at, &variable, has_begun & range.is_before_stop(&item), item, scope)
+    }
+
+    fn ranging(
+        &mut self,
+        search: Search,
+        at: usize,
+        variable: &Variable,
+        is_inside: Formula,
+        item: Term,
+        scope: &mut Scope,
+    ) -> Result<Found> {
+        let mut follow = |this: &mut Self| {
+            this.with_item(search, at, is_inside.clone(), item.clone().into(), scope)
         };
-        if let (Some(_), None, Some(start)) =
-            (search.unknown(at), &range.stop, range.start.as_constant())
-        {
-            self.covered
-                .push(format!("every {} from {start} up", name_of(&search.syntax.clauses[at])));
-        }
-        let bounds = [has_begun, self.is_before_stop(range, &item)?];
-        let (is_inside, hazards) = (self.terms.logic.and(bounds), self.hazards.len());
-        let mut found = self.with_item(search, at, is_inside, item.clone().into(), scope)?;
         if search.unknown(at).is_none() {
-            let logic = &mut self.terms.logic;
-            found.decides = logic.exists(vec![variable], [found.decides]);
-            for hazard in &mut self.hazards[hazards..] {
-                hazard.when = logic.exists(vec![variable], [hazard.when]);
-            }
+            return self.for_each(variable, follow).map(|found| found.for_some(variable));
         }
+        let found = follow(self)?;
         Ok(Found { route: Route::Counted(item.into(), Box::new(found.route)), ..found })
+    }
+
+    /// A clause over items whose number varies. None of them has a place.
+    fn spread(
+        &mut self,
+        search: Search,
+        at: usize,
+        entries: Entries,
+        scope: &mut Scope,
+    ) -> Result<Found> {
+        let mut all = Found::nothing();
+        for (is_there, item) in entries {
+            let found = match item {
+                Form::Family(family) => {
+                    let family = self.renewed(&family)?;
+                    let is_inside = is_there & family.is_inside();
+                    let inside = |this: &mut Self| {
+                        this.given(&is_inside, |this| {
+                            this.spread(search, at, family.entries.clone(), scope)
+                        })
+                    };
+                    let found = self.for_each(&family.index, inside)?.unwrap_or(Found::nothing());
+                    Found {
+                        decides: &is_inside & found.decides,
+                        is_case: &is_inside & found.is_case,
+                        ..found
+                    }
+                    .for_some(&family.index)
+                }
+                item => self.with_item(search, at, is_there, item, scope)?,
+            };
+            (all.decides, all.is_case) = (all.decides | found.decides, all.is_case | found.is_case);
+        }
+        Ok(all)
     }
 
     /// A clause that is written out, item by item.
@@ -168,23 +246,27 @@ impl Translator {
     ) -> Result<Found> {
         let (mut decisions, mut cases, mut routes) = (Vec::new(), Vec::new(), Vec::new());
         let (mut goes_on, is_lazy) =
-            (Formula::TRUE, search.syntax.kind == ComprehensionKind::Generator);
-        for (place, (mut is_there, item)) in self.entries(source)?.into_iter().enumerate() {
-            if let Some((_, counter)) = search.unknown(at) {
-                let is_turn = self.terms.is_zero(&counter.minus(&Sum::of(place)))?;
-                is_there = self.terms.logic.and([is_turn, is_there]);
+            (Formula::from(true), search.syntax.kind == ComprehensionKind::Generator);
+        let entries = self.members(source)?;
+        if entries.iter().any(|(_, item)| matches!(item, Form::Family(_))) || source.may_be_set() {
+            return self.spread(search, at, entries, scope);
+        }
+        for (place, (mut is_there, item)) in entries.into_iter().enumerate() {
+            if let Some(counter) = search.unknown(at) {
+                is_there = Term::from(counter).equals(&Term::of(place)) & is_there;
             }
-            let found = self
-                .given(goes_on, |this| this.with_item(search, at, is_there, item.clone(), scope))?;
+            let found = self.given(&goes_on, |this| {
+                this.with_item(search, at, is_there, item.clone(), scope)
+            })?;
             let Some(found) = found else { break };
             if is_lazy && search.unknown(at).is_none() {
-                goes_on = self.terms.logic.and([goes_on, !found.decides]);
+                goes_on = goes_on & !&found.decides;
             }
             decisions.push(found.decides);
             cases.push(found.is_case);
             routes.push((item, found.route));
         }
-        let (decides, is_case) = (self.terms.logic.or(decisions), self.terms.logic.or(cases));
+        let (decides, is_case) = (Term::any(decisions), Term::any(cases));
         Ok(Found { decides, is_case, route: Route::Listed(routes) })
     }
 
@@ -199,12 +281,11 @@ impl Translator {
         let outer = scope.locals.len();
         let passes = self.admit(&search.syntax.clauses[at], is_there, item, scope)?;
         let found = self
-            .given(passes, |this| this.search(search, at + 1, scope))?
-            .unwrap_or(Found::NOTHING);
+            .given(&passes, |this| this.search(search, at + 1, scope))?
+            .unwrap_or(Found::nothing());
         scope.locals.truncate(outer);
-        let is_case = if search.unknown(at).is_some() { found.is_case } else { Formula::FALSE };
-        let [decides, is_case] =
-            [found.decides, is_case].map(|rest| self.terms.logic.and([passes, rest]));
+        let is_case = if search.unknowns.is_empty() { false.into() } else { found.is_case };
+        let [decides, is_case] = [found.decides, is_case].map(|rest| &passes & rest);
         Ok(Found { decides, is_case, route: found.route })
     }
 
@@ -217,13 +298,13 @@ impl Translator {
         scope: &mut Scope,
     ) -> Result<Formula> {
         scope.declare_target(&clause.target);
-        self.given(is_there, |this| this.assign(&clause.target, item, scope))?;
+        self.given(&is_there, |this| this.assign(&clause.target, item, scope))?;
         let mut passes = is_there;
         for filter in &clause.filters {
-            let Some(holds) = self.given(passes, |this| this.condition(filter, scope))? else {
+            let Some(holds) = self.given(&passes, |this| this.condition(filter, scope))? else {
                 break;
             };
-            passes = self.terms.logic.and([passes, holds]);
+            passes = Term::all([passes, holds]);
         }
         Ok(passes)
     }
@@ -240,26 +321,41 @@ impl Translator {
     }
 
     fn gather(&mut self, clauses: &[Clause], element: &Expr, scope: &mut Scope) -> Result<Entries> {
-        let Some((clause, later)) = clauses.split_first() else {
-            return Ok(vec![(Formula::TRUE, self.expression(element, scope)?)]);
+        let Some(clause) = clauses.first() else {
+            return Ok(vec![(Formula::from(true), self.expression(element, scope)?)]);
         };
-        let (source, outer, mut all) =
-            (self.expression(&clause.source, scope)?, scope.locals.len(), Vec::new());
-        for (is_there, item) in
-            self.entries(&source).map_err(|fault| fault.at(clause.source.span))?
-        {
+        let source = self.expression(&clause.source, scope)?;
+        let entries = self.families(&source).map_err(|fault| fault.at(clause.source.span))?;
+        self.gather_from(entries, clauses, element, scope)
+    }
+
+    fn gather_from(
+        &mut self,
+        entries: Entries,
+        clauses: &[Clause],
+        element: &Expr,
+        scope: &mut Scope,
+    ) -> Result<Entries> {
+        let (clause, later) = (&clauses[0], &clauses[1..]);
+        let (outer, mut all) = (scope.locals.len(), Vec::new());
+        for (is_there, item) in entries {
+            if let Form::Family(family) = item {
+                let inside =
+                    |this: &mut Self, entries| this.gather_from(entries, clauses, element, scope);
+                let made = self.given(&is_there, |this| this.remade(&family, inside))?;
+                all.extend(made.map(|family| (is_there, family)));
+                continue;
+            }
             let passes = self.admit(clause, is_there, item, scope)?;
             let made =
-                self.given(passes, |this| this.gather(later, element, scope))?.unwrap_or_default();
+                self.given(&passes, |this| this.gather(later, element, scope))?.unwrap_or_default();
             // Such functions would all share the name, and see only its last value.
             if scope.locals.drain(outer..).any(|local| local.is_captured)
                 && !made.iter().all(|(_, item)| item.is_numeric())
             {
                 return Err(beyond("collect functions that capture the names of a loop"));
             }
-            all.extend(
-                made.into_iter().map(|(inner, item)| (self.terms.logic.and([passes, inner]), item)),
-            );
+            all.extend(made.into_iter().map(|(inner, item)| (&passes & inner, item)));
             if all.len() > MOST_ITEMS {
                 return Err(too_many());
             }
@@ -269,8 +365,21 @@ impl Translator {
 }
 
 impl Search<'_> {
-    fn unknown(&self, at: usize) -> Option<&(Variable, Sum)> {
+    fn unknown(&self, at: usize) -> Option<&Variable> {
         self.unknowns.get((at + self.unknowns.len()).checked_sub(self.syntax.clauses.len())?)
+    }
+}
+
+fn covered(clause: &Clause, sort: Sort, start: Option<&Term>) -> Option<String> {
+    let name = name_of(clause);
+    let kind = match sort {
+        Sort::INTEGER => "integer ",
+        Sort::REAL => "real ",
+        _ => "",
+    };
+    match start {
+        Some(start) => Some(format!("every {kind}{name} from {} up", start.as_constant()?)),
+        None => Some(format!("every {kind}{name}")),
     }
 }
 

@@ -5,7 +5,7 @@ use super::{Translator, beyond};
 use crate::base::fault::{Fault, Result};
 use crate::lang::syntax::CompareOp;
 use crate::lang::value::Value;
-use crate::logic::automatic::{Formula, Sum};
+use crate::logic::term::{Formula, Sort, Term};
 
 impl Translator {
     pub fn compare(&mut self, op: CompareOp, left: &Form, right: &Form) -> Result<Formula> {
@@ -13,7 +13,7 @@ impl Translator {
             if let (Form::Known(a), Form::Known(b)) = (left, right) {
                 return this.attempt(|| a.compare(op, b).map(Value::from));
             }
-            Ok(Form::from(match op {
+            Ok(Form::truth(match op {
                 CompareOp::Eq => this.same(left, right)?,
                 CompareOp::Ne => !this.same(left, right)?,
                 CompareOp::Lt | CompareOp::Le => this.precedes(left, right, op == CompareOp::Le)?,
@@ -36,21 +36,17 @@ impl Translator {
     }
 
     fn same(&mut self, left: &Form, right: &Form) -> Result<Formula> {
-        if let (Some(a), Some(b)) = (left.as_truth(), right.as_truth()) {
-            return Ok(self.terms.logic.iff(a, b));
-        }
         if left.is_numeric() && right.is_numeric() {
-            let (left, right) = (self.term(left)?, self.term(right)?);
-            return self.terms.equal(&left, &right);
+            return Ok(self.term(left)?.equals(&self.term(right)?));
         }
         if left.sequence_kind().is_some() && left.sequence_kind() == right.sequence_kind() {
             let (left, right) = (self.items(left)?, self.items(right)?);
             if left.len() != right.len() {
-                return Ok(Formula::FALSE);
+                return Ok(Formula::from(false));
             }
             let pairs = left.iter().zip(&right).map(|(a, b)| self.equal(a, b));
             let pairs = pairs.collect::<Result<Vec<_>>>()?;
-            return Ok(self.terms.logic.and(pairs));
+            return Ok(Term::all(pairs));
         }
         let is_plain = |form: &Form| {
             form.is_numeric()
@@ -58,7 +54,7 @@ impl Translator {
                 || matches!(form, Form::Known(Value::None | Value::Str(_)))
         };
         if is_plain(left) && is_plain(right) {
-            Ok(Formula::FALSE)
+            Ok(Formula::from(false))
         } else {
             Err(beyond("compare such values"))
         }
@@ -67,30 +63,26 @@ impl Translator {
     fn precedes(&mut self, left: &Form, right: &Form, or_equal: bool) -> Result<Formula> {
         if left.is_numeric() && right.is_numeric() {
             let (left, right) = (self.term(left)?, self.term(right)?);
-            return Ok(if or_equal {
-                self.terms.at_most(&left, &right)?
-            } else {
-                !self.terms.at_most(&right, &left)?
-            });
+            return Ok(if or_equal { left.at_most(&right) } else { left.below(&right) });
         }
         if left.sequence_kind().is_none() || left.sequence_kind() != right.sequence_kind() {
-            self.hazard(Formula::TRUE, beyond("put such values in order"));
-            return Ok(Formula::FALSE);
+            self.hazard(Formula::from(true), beyond("put such values in order"));
+            return Ok(Formula::from(false));
         }
         let (left, right) = (self.items(left)?, self.items(right)?);
-        let (mut all_equal, mut ways) = (Formula::TRUE, Vec::new());
+        let (mut all_equal, mut ways) = (Formula::from(true), Vec::new());
         for (a, b) in left.iter().zip(&right) {
             let is_equal = self.equal(a, b)?;
-            let decides = self.terms.logic.and([all_equal, !is_equal]);
-            if let Some(is_less) = self.given(decides, |this| this.compare(CompareOp::Lt, a, b))? {
-                ways.push(self.terms.logic.and([all_equal, !is_equal, is_less]));
+            let decides = &all_equal & !&is_equal;
+            if let Some(is_less) = self.given(&decides, |this| this.compare(CompareOp::Lt, a, b))? {
+                ways.push(decides & is_less);
             }
-            all_equal = self.terms.logic.and([all_equal, is_equal]);
+            all_equal = Term::all([all_equal, is_equal]);
         }
         if left.len() < right.len() + usize::from(or_equal) {
             ways.push(all_equal);
         }
-        Ok(self.terms.logic.or(ways))
+        Ok(Term::any(ways))
     }
 
     fn contains(&mut self, container: &Form, item: &Form) -> Result<Formula> {
@@ -104,19 +96,15 @@ impl Translator {
             Form::Known(Value::Set(_) | Value::FrozenSet(_) | Value::Dict(_)) => {
                 self.require_key(item)?
             }
+            Form::Items(Kind::Set, _) => self.require_key(item)?,
             Form::Items(Kind::Stream, _) => {}
             _ if container.sequence_kind().is_some() => {}
             _ if container.is_numeric() => {
-                self.hazard(Formula::TRUE, Fault::new("a number has no items"))
+                self.hazard(Formula::from(true), Fault::new("a number has no items"))
             }
             _ => return Err(beyond("look for a variable in this")),
         }
-        let mut matches = Vec::new();
-        for (is_there, candidate) in self.entries(container)? {
-            let is_equal = self.given(is_there, |this| this.equal(item, &candidate))?;
-            matches.push(self.terms.logic.and([is_there, is_equal.unwrap_or(Formula::FALSE)]));
-        }
-        Ok(self.terms.logic.or(matches))
+        self.has_item(container, &mut |this, candidate| this.equal(item, candidate))
     }
 
     fn in_range(&mut self, range: &Progression, item: &Form) -> Result<Formula> {
@@ -124,16 +112,7 @@ impl Translator {
             return Err(beyond("look for this in a range"));
         }
         let term = self.term(item)?;
-        let whole = self.terms.floor(&term)?;
-        let (sign, stride) = (range.step.signum(), &range.step * range.step.signum());
-        let distance: Sum = whole.minus(&range.start).times(&sign);
-        let strides = self.terms.quotient(&distance, &stride)?;
-        let conditions = [
-            self.terms.equal(&term, &whole.clone().into())?,
-            self.terms.is_natural(&distance)?,
-            self.is_before_stop(range, &whole)?,
-            self.terms.is_zero(&distance.minus(&strides.times(&stride)))?,
-        ];
-        Ok(self.terms.logic.and(conditions))
+        let place = (&term - &range.start) * Term::of(range.step.clone()).inverse();
+        Ok(place.belongs_to(Sort::NATURAL) & range.is_before_stop(&term))
     }
 }

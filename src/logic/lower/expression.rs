@@ -4,18 +4,24 @@ use super::builtins::Arguments;
 use super::form::{Form, Kind};
 use super::scope::Scope;
 use super::sequences::Entries;
-use super::{Translator, beyond};
+use super::{Translator, beyond, mind_height};
 use crate::base::fault::Result;
 use crate::base::meter;
 use crate::lang::syntax::{Argument, ArgumentKind, CompareOp, ComprehensionKind, Expr, ExprKind};
 use crate::lang::value::Value;
-use crate::logic::automatic::Formula;
+use crate::logic::term::{Formula, Term};
 use crate::number::Number;
 
 impl Translator {
     pub fn expression(&mut self, expr: &Expr, scope: &mut Scope) -> Result<Form> {
         let outer = self.place.replace(expr.span);
-        let form = meter::check_stack().and_then(|()| self.translate(expr, scope));
+        let form =
+            meter::check_stack().and_then(|()| self.translate(expr, scope)).and_then(|form| {
+                match &form {
+                    Form::Truth(term) | Form::Number(term) => mind_height(term).map(|()| form),
+                    _ => Ok(form),
+                }
+            });
         self.place = outer;
         form.map_err(|fault| fault.at(expr.span))
     }
@@ -41,13 +47,13 @@ impl Translator {
                 let (left, right) = (self.expression(left, scope)?, self.expression(right, scope)?);
                 self.binary(*op, &left, &right)
             }
-            ExprKind::Not(operand) => Ok((!self.condition(operand, scope)?).into()),
+            ExprKind::Not(operand) => Ok(Form::truth(!self.condition(operand, scope)?)),
             ExprKind::And(left, right) | ExprKind::Or(left, right) => {
                 let (stops_at, left) =
                     (matches!(expr.kind, ExprKind::Or(..)), self.expression(left, scope)?);
                 self.keep(&left)?;
                 let test = self.truth(&left)?;
-                self.branch(test, |this, holds| match left {
+                self.branch(&test, |this, holds| match left {
                     _ if holds != stops_at => this.expression(right, scope),
                     Form::Truth(_) => Ok(Form::Known(holds.into())),
                     _ => Ok(left.clone()),
@@ -55,11 +61,11 @@ impl Translator {
             }
             ExprKind::Conditional { test, then, otherwise } => {
                 let test = self.condition(test, scope)?;
-                self.branch(test, |this, holds| {
+                self.branch(&test, |this, holds| {
                     this.expression(if holds { then } else { otherwise }, scope)
                 })
             }
-            ExprKind::Compare(first, rest) => self.chain(first, rest, scope).map(Form::from),
+            ExprKind::Compare(first, rest) => self.chain(first, rest, scope).map(Form::truth),
             ExprKind::Lambda(function) => self.closure(function, scope),
             ExprKind::Call(callee, arguments) => self
                 .call_expression(callee, arguments, scope)
@@ -82,11 +88,11 @@ impl Translator {
             ExprKind::Comprehension(syntax) => match syntax.kind {
                 ComprehensionKind::Generator => self.comprehension(Kind::Stream, syntax, scope),
                 ComprehensionKind::List => self.comprehension(Kind::List, syntax, scope),
-                _ => Err(beyond("make a set or a dict of variables")),
+                ComprehensionKind::Set => self.comprehension(Kind::Set, syntax, scope),
+                ComprehensionKind::Dict => Err(beyond("make a dict of variables")),
             },
-            ExprKind::Set(_) | ExprKind::Dict(_) => {
-                Err(beyond("make a set or a dict of variables"))
-            }
+            ExprKind::Set(items) => self.display(Kind::Set, items, scope),
+            ExprKind::Dict(_) => Err(beyond("make a dict of variables")),
             ExprKind::FString(_) => Err(beyond("write a variable into a string")),
             _ => Err(beyond("use this on a variable")),
         }
@@ -99,7 +105,7 @@ impl Translator {
         let mut size = 0;
         expr.walk(&mut |part| {
             size += 1 + scope.locals.len();
-            is_closed &= !matches!(part.kind, ExprKind::Named(..));
+            is_closed &= !matches!(part.kind, ExprKind::Named(..) | ExprKind::Yield(_) | ExprKind::YieldFrom(_));
             is_lazy |= matches!(&part.kind, ExprKind::Lambda(_))
                 || matches!(&part.kind, ExprKind::Comprehension(c) if c.kind == ComprehensionKind::Generator);
         });
@@ -127,9 +133,9 @@ impl Translator {
         for item in items {
             if let ExprKind::Starred(many) = &item.kind {
                 let many = self.expression(many, scope)?;
-                entries.extend(self.entries(&many)?);
+                entries.extend(self.families(&many)?);
             } else {
-                entries.push((Formula::TRUE, self.expression(item, scope)?));
+                entries.push((Formula::from(true), self.expression(item, scope)?));
             }
         }
         self.collection(kind, entries)
@@ -142,25 +148,18 @@ impl Translator {
         rest: &[(CompareOp, Expr)],
         scope: &mut Scope,
     ) -> Result<Formula> {
-        let (mut left, mut so_far) = (self.expression(first, scope)?, Formula::TRUE);
+        let (mut left, mut so_far) = (self.expression(first, scope)?, Formula::from(true));
         for (at, (op, operand)) in rest.iter().enumerate() {
             let is_last = at + 1 == rest.len();
-            let link = self.given(so_far, |this| {
-                let right = match (&operand.kind, op) {
-                    (ExprKind::Set(members), CompareOp::In | CompareOp::NotIn) if is_last => {
-                        let members = this.display(Kind::Tuple, members, scope)?;
-                        this.require_key(&members).and_then(|()| this.require_key(&left))?;
-                        members
-                    }
-                    _ => this.expression(operand, scope)?,
-                };
+            let link = self.given(&so_far, |this| {
+                let right = this.expression(operand, scope)?;
                 if !is_last {
                     this.keep(&right)?;
                 }
                 Ok((this.compare(*op, &left, &right)?, right))
             })?;
             let Some((holds, right)) = link else { break };
-            (left, so_far) = (right, self.terms.logic.and([so_far, holds]));
+            (left, so_far) = (right, Term::all([so_far, holds]));
         }
         Ok(so_far)
     }
@@ -172,9 +171,21 @@ impl Translator {
         scope: &mut Scope,
     ) -> Result<Form> {
         let function = match &callee.kind {
-            ExprKind::Attribute(_, name) => {
+            ExprKind::Attribute(owner, name) => {
                 let refusal = || beyond(&format!("follow the method `{name}` with a variable"));
-                self.closed(callee, scope)?.ok_or_else(refusal)?
+                let method = self.closed(callee, scope)?.ok_or_else(refusal)?;
+                if let Some(Form::Known(Value::Object(game))) = self.closed(owner, scope)?
+                    && let Some(recurrence) = game.recurrence(name)
+                {
+                    let arguments = self.arguments(given, scope)?;
+                    return match (&arguments.positional[..], &arguments.keywords[..]) {
+                        ([position], []) if position.as_known().is_none() => {
+                            self.game_value(&recurrence, position)
+                        }
+                        _ => self.call(&method, &arguments),
+                    };
+                }
+                method
             }
             _ => self.expression(callee, scope)?,
         };
@@ -186,7 +197,7 @@ impl Translator {
             && let ExprKind::Comprehension(syntax) = &value.kind
             && matches!(syntax.kind, ComprehensionKind::Generator | ComprehensionKind::List)
         {
-            return self.quantifier(builtin.name == "any", syntax, scope).map(Form::from);
+            return self.quantifier(builtin.name == "any", syntax, scope).map(Form::truth);
         }
         let arguments = self.arguments(given, scope)?;
         self.call(&function, &arguments)

@@ -4,12 +4,14 @@ use std::rc::Rc;
 
 use dashu_int::IBig;
 
+use super::families::Family;
 use super::functions::Closure;
-use super::{Translator, beyond};
+use super::{Translator, beyond, mind_height};
 use crate::base::fault::{Fault, Result};
 use crate::base::meter;
 use crate::lang::value::Value;
-use crate::logic::automatic::{Formula, Sum, Term};
+use crate::logic::term::{Formula, Term};
+use crate::number::Number;
 
 #[derive(Clone)]
 pub enum Form {
@@ -19,6 +21,8 @@ pub enum Form {
     Number(Term),
     /// Each item comes with the condition under which it is there at all.
     Items(Kind, Rc<[(Formula, Form)]>),
+    /// Among items only: many of them, for a variable number of rounds.
+    Family(Rc<Family>),
     Range(Rc<Progression>),
     Closure(Rc<Closure>),
     /// One of two values of unlike kinds.
@@ -33,33 +37,43 @@ pub enum Form {
 pub enum Kind {
     Tuple,
     List,
+    /// It has no order, and may name a member twice.
+    Set,
     /// A generator or its like. It can be read only once, so it may not be kept anywhere.
     Stream,
 }
 
 #[derive(Clone)]
 pub struct Progression {
-    pub start: Sum,
+    pub start: Term,
     /// `None` for `naturals`.
-    pub stop: Option<Sum>,
+    pub stop: Option<Term>,
     pub step: IBig,
 }
 
-impl From<Formula> for Form {
-    fn from(formula: Formula) -> Self {
-        match formula {
-            Formula::TRUE | Formula::FALSE => Self::Known((formula == Formula::TRUE).into()),
-            _ => Self::Truth(formula),
+impl Progression {
+    pub fn item(&self, place: &Term) -> Term {
+        &self.start + place * Term::of(self.step.clone())
+    }
+
+    /// The number of its items, or else a number below 1 if it has none.
+    pub fn count(&self) -> Option<Term> {
+        Some(-(&self.start - self.stop.as_ref()?).quotient(&Term::of(self.step.clone())))
+    }
+
+    pub fn is_before_stop(&self, value: &Term) -> Formula {
+        match &self.stop {
+            Some(stop) if self.step > IBig::ZERO => value.below(stop),
+            Some(stop) => stop.below(value),
+            None => true.into(),
         }
     }
 }
 
-impl From<Sum> for Form {
-    fn from(sum: Sum) -> Self {
-        match sum.as_constant() {
-            Some(constant) => Self::Known(constant.clone().into()),
-            None => Self::Number(sum.into()),
-        }
+impl From<Term> for Form {
+    fn from(term: Term) -> Self {
+        term.as_constant()
+            .map_or(Self::Number(term), |constant| Self::Known(Number::from(constant).into()))
     }
 }
 
@@ -73,8 +87,8 @@ impl Form {
         }
     }
 
-    pub fn number(term: Term) -> Result<Self> {
-        Ok(term.as_number()?.map_or(Self::Number(term), |number| Self::Known(number.into())))
+    pub fn truth(formula: Formula) -> Self {
+        formula.as_bool().map_or(Self::Truth(formula), |holds| Self::Known(holds.into()))
     }
 
     pub fn as_known(&self) -> Option<&Value> {
@@ -84,7 +98,7 @@ impl Form {
     /// The formula of a `bool`.
     pub fn as_truth(&self) -> Option<Formula> {
         match self {
-            Self::Truth(formula) => Some(*formula),
+            Self::Truth(formula) => Some(formula.clone()),
             Self::Known(known) if let Some(holds) = known.as_bool() => Some(holds.into()),
             _ => None,
         }
@@ -97,6 +111,13 @@ impl Form {
                 | Self::Number(_)
                 | Self::Known(Value::False | Value::True | Value::Int(_) | Value::Number(_))
         )
+    }
+
+    pub fn may_be_set(&self) -> bool {
+        match self {
+            Self::Either(_, sides) => sides.iter().any(Self::may_be_set),
+            _ => matches!(self, Self::Items(Kind::Set, _)),
+        }
     }
 
     pub fn is_callable(&self) -> bool {
@@ -117,8 +138,8 @@ impl Form {
         Ok(match self {
             Self::Range(progression) => Some((**progression).clone()),
             Self::Known(Value::Range(range)) => Some(Progression {
-                start: Sum::of(range.start.to_big("a bound")?),
-                stop: Some(Sum::of(range.stop.to_big("a bound")?)),
+                start: Term::of(range.start.to_big("a bound")?),
+                stop: Some(Term::of(range.stop.to_big("a bound")?)),
                 step: range.step.to_big("a step")?,
             }),
             _ => None,
@@ -131,12 +152,12 @@ pub type Case<'a> = &'a mut dyn FnMut(&mut Translator, &Form) -> Result<Form>;
 
 impl Translator {
     /// `then` where `test` holds, and `otherwise` elsewhere.
-    pub fn choose(&mut self, test: Formula, then: Form, otherwise: Form) -> Result<Form> {
+    pub fn choose(&mut self, test: &Formula, then: Form, otherwise: Form) -> Result<Form> {
         meter::check_stack()?;
         meter::spend(50)?;
         match (&then, &otherwise) {
-            _ if test == Formula::TRUE => return Ok(then),
-            _ if test == Formula::FALSE => return Ok(otherwise),
+            _ if test.is_true() => return Ok(then),
+            _ if test.is_false() => return Ok(otherwise),
             (_, Form::Failed) | (Form::Unset, Form::Unset) => return Ok(then),
             (Form::Failed, _) => return Ok(otherwise),
             (Form::Known(a), Form::Known(b))
@@ -152,16 +173,18 @@ impl Translator {
             _ => {}
         }
         if let (Some(a), Some(b)) = (then.as_truth(), otherwise.as_truth()) {
-            return Ok(self.terms.logic.choose(test, a, b).into());
+            return Ok(Form::truth(Term::choose(test, &a, &b)));
         }
-        if let (Some(a), Some(b)) = (exact_term(&then)?, exact_term(&otherwise)?) {
-            return Form::number(self.terms.choose(test, &a, &b)?);
+        if let (Some(a), Some(b)) = (exact_term(&then), exact_term(&otherwise)) {
+            return mind_height(&a)
+                .and(mind_height(&b))
+                .map(|()| Term::choose(test, &a, &b).into());
         }
         if let (Some(a), Some(b)) = (then.progression()?, otherwise.progression()?)
             && let (Some(a_stop), Some(b_stop), true) = (a.stop, b.stop, a.step == b.step)
         {
-            let start = self.terms.choice(test, a.start, b.start)?;
-            let stop = Some(self.terms.choice(test, a_stop, b_stop)?);
+            let start = Term::choose(test, &a.start, &b.start);
+            let stop = Some(Term::choose(test, &a_stop, &b_stop));
             return Ok(Form::Range(Rc::new(Progression { start, stop, step: a.step })));
         }
         if let Some(kind) =
@@ -169,23 +192,25 @@ impl Translator {
             && let (Some(a), Some(b)) = (self.fixed_items(&then)?, self.fixed_items(&otherwise)?)
             && a.len() == b.len()
         {
-            let merged =
-                a.into_iter().zip(b).map(|(a, b)| Ok((Formula::TRUE, self.choose(test, a, b)?)));
+            let merged = a
+                .into_iter()
+                .zip(b)
+                .map(|(a, b)| Ok((Formula::from(true), self.choose(test, a, b)?)));
             let merged: Rc<[_]> = merged.collect::<Result<_>>()?;
             merged.iter().try_for_each(|(_, item)| self.keep(item))?;
             return Ok(Form::Items(kind, merged));
         }
-        Ok(Form::Either(test, Rc::new([then, otherwise])))
+        Ok(Form::Either(test.clone(), Rc::new([then, otherwise])))
     }
 
     /// Follows both sides of a test, but no side that is plainly never taken.
     pub fn branch(
         &mut self,
-        test: Formula,
+        test: &Formula,
         mut side: impl FnMut(&mut Self, bool) -> Result<Form>,
     ) -> Result<Form> {
         let then = self.given(test, |this| side(this, true))?.unwrap_or(Form::Failed);
-        let otherwise = self.given(!test, |this| side(this, false))?.unwrap_or(Form::Failed);
+        let otherwise = self.given(&!test, |this| side(this, false))?.unwrap_or(Form::Failed);
         self.choose(test, then, otherwise)
     }
 
@@ -195,7 +220,7 @@ impl Translator {
         meter::spend(20)?;
         match form {
             Form::Either(test, sides) => {
-                self.branch(*test, |this, holds| this.each_kind(&sides[usize::from(!holds)], work))
+                self.branch(test, |this, holds| this.each_kind(&sides[usize::from(!holds)], work))
             }
             Form::Failed => Ok(Form::Failed),
             Form::Unset => self.fail(Fault::new("this name is read before it has a value")),
@@ -217,10 +242,10 @@ impl Translator {
     /// The same value as a choice between known ones, if it takes only a few.
     pub fn enumerated(&mut self, form: &Form) -> Result<Option<Form>> {
         let cases: Vec<(Formula, Value)> = match form {
-            Form::Truth(holds) => vec![(*holds, true.into()), (!*holds, false.into())],
-            Form::Number(term) if let Some(sum) = term.as_sum() => {
-                let cases = self.terms.constant_cases(sum)?.into_iter().flatten();
-                cases.map(|(test, value)| (test, value.into())).collect()
+            Form::Truth(holds) => vec![(holds.clone(), true.into()), (!holds, false.into())],
+            Form::Number(term) => {
+                let cases = term.few_values().into_iter().flatten();
+                cases.map(|(test, value)| (test, Number::from(value).into())).collect()
             }
             _ => Vec::new(),
         };
@@ -233,7 +258,7 @@ impl Translator {
     /// What `if` makes of it.
     pub fn truth(&mut self, form: &Form) -> Result<Formula> {
         let truth = self.each_kind(form, &mut |this, form| match form {
-            Form::Number(term) => Ok((!this.terms.equal(term, &Sum::of(0).into())?).into()),
+            Form::Number(term) => Ok(Form::truth(term.truth())),
             Form::Items(Kind::Tuple, items)
                 if items.len() > 1 && items.iter().all(|(_, item)| item.as_truth().is_some()) =>
             {
@@ -245,52 +270,57 @@ impl Translator {
                 Err(beyond("use a tuple of truths as a truth").help("join the parts with `and`"))
             }
             Form::Known(value) => this.attempt(|| value.truthy().map(Value::from)),
-            Form::Items(Kind::Tuple | Kind::List, items) => {
-                Ok(this.terms.logic.or(items.iter().map(|(is_there, _)| *is_there)).into())
+            Form::Items(Kind::Tuple | Kind::List | Kind::Set, _) => {
+                this.has_item(form, &mut |_, _| Ok(true.into())).map(Form::truth)
             }
-            Form::Range(range) => Ok(this.is_before_stop(range, &range.start)?.into()),
+            Form::Range(range) => Ok(Form::truth(range.is_before_stop(&range.start))),
             Form::Truth(_) => Ok(form.clone()),
             _ => Err(beyond("use a function or a generator as a truth")),
         })?;
-        Ok(truth.as_truth().unwrap_or(Formula::FALSE))
+        Ok(truth.as_truth().unwrap_or(Formula::from(false)))
     }
 
-    /// The term of a numeric form. A `bool` counts as 0 or 1.
+    /// The term of a form that must be a number. A `bool` counts as 0 or 1.
     pub fn term(&mut self, form: &Form) -> Result<Term> {
-        if let Some(holds) = form.as_truth() {
-            return Ok(self.terms.choice(holds, Sum::of(1), Sum::of(0))?.into());
+        if let Some(term) = form.as_truth().or_else(|| exact_term(form)) {
+            return Ok(term);
         }
-        exact_term(form)?.ok_or_else(|| beyond("compute with a number that is not in Q(√5)"))
+        let number = self.each_kind(form, &mut |this, form| match form {
+            Form::Known(Value::Number(_)) if exact_term(form).is_none() => {
+                Err(beyond("compute with a number that it knows only as an interval"))
+            }
+            _ if form.is_numeric() => this.term(form).map(Form::from),
+            Form::Known(other)
+                if other.class().is_none()
+                    && !matches!(other, Value::Infinity(_) | Value::Object(_)) =>
+            {
+                this.fail(Fault::new("this must be a number"))
+            }
+            _ => Err(beyond("use this as a number")),
+        })?;
+        Ok(exact_term(&number).unwrap_or_default())
     }
 
     /// The value of a form that must be an integer; wherever it is not, a hazard is recorded.
-    pub fn integer(&mut self, form: &Form, what: &str) -> Result<Sum> {
-        let complaint = || Fault::new(format!("{what} must be an integer"));
-        let whole = self.each_kind(form, &mut |this, form| {
-            if !form.is_numeric() {
-                return this.fail(complaint());
-            }
-            let term = this.term(form)?;
-            let whole = this.terms.floor(&term)?;
-            let is_whole = this.terms.equal(&term, &whole.clone().into())?;
-            this.hazard(!is_whole, complaint());
-            Ok(whole.into())
-        })?;
-        Ok(exact_term(&whole)?.and_then(|term| term.as_sum().cloned()).unwrap_or_default())
+    pub fn integer(&mut self, form: &Form, what: &str) -> Result<Term> {
+        let term = self.term(form)?;
+        self.hazard(!term.equals(&term.floor()), Fault::new(format!("{what} must be an integer")));
+        Ok(term.floor())
     }
 
-    pub fn is_before_stop(&mut self, range: &Progression, value: &Sum) -> Result<Formula> {
-        let Some(stop) = &range.stop else { return Ok(Formula::TRUE) };
-        Ok(!self.terms.is_natural(&value.minus(stop).times(&range.step.signum()))?)
+    pub fn natural(&mut self, form: &Form, what: &str) -> Result<Term> {
+        let term = self.integer(form, what)?;
+        self.hazard(!term.non_negative(), Fault::new(format!("{what} must not be negative")));
+        Ok(term)
     }
 }
 
-/// `None` for a `bool`, which would print differently, and for a number outside Q(√5).
-fn exact_term(form: &Form) -> Result<Option<Term>> {
+/// `None` for a `bool`, which would print differently, and for an interval.
+fn exact_term(form: &Form) -> Option<Term> {
     match form {
-        Form::Number(term) => Ok(Some(term.clone())),
-        Form::Known(Value::Int(small)) => Ok(Some(Sum::of(*small).into())),
-        Form::Known(Value::Number(number)) => Term::constant(number),
-        _ => Ok(None),
+        Form::Number(term) => Some(term.clone()),
+        Form::Known(Value::Int(small)) => Some(Term::of(*small)),
+        Form::Known(Value::Number(number)) => Term::of_number(number),
+        _ => None,
     }
 }

@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use super::builtins::Arguments;
 use super::form::{Form, Kind};
+use super::loops::gathered_list;
+use super::recursion::Routine;
 use super::scope::Scope;
 use super::{Translator, beyond};
 use crate::base::fault::{Fault, Result};
@@ -14,10 +16,7 @@ use crate::lang::resolve::{self, Passed};
 use crate::lang::syntax::{self};
 use crate::lang::value::Args;
 use crate::lang::value::Value;
-use crate::logic::automatic::Formula;
-
-/// Catches the recursion that makes a new function for each call.
-const DEEPEST_CALL: usize = 100;
+use crate::logic::term::Formula;
 
 pub struct Closure {
     syntax: Arc<syntax::Function>,
@@ -83,23 +82,22 @@ impl Translator {
     }
 
     fn enter(&mut self, callee: &Form, closure: &Closure, arguments: &Arguments) -> Result<Form> {
-        // A function may be entered again on behalf of another that was passed to it.
-        let identity =
-            std::iter::once(callee).chain(arguments.all()).filter_map(|form| match form {
-                Form::Closure(closure) => Some(Rc::as_ptr(closure).addr()),
-                Form::Known(value) if value.is_callable() => value.address(),
-                _ => None,
-            });
-        let (identity, syntax) = (identity.collect(), &closure.syntax);
-        if self.calls.contains(&identity) || self.calls.len() >= DEEPEST_CALL {
-            return Err(beyond(&format!("follow `{}`, which is recursive", syntax.name)));
-        }
-        if syntax.is_generator {
-            return Err(beyond("follow a generator function"));
-        }
+        let syntax = &closure.syntax;
         let Some(parameters) = self.bind(closure, arguments)? else {
             return self.fail(Fault::new(format!("these arguments do not fit `{}`", syntax.name)));
         };
+        let is_listed = self.definitions.iter().any(|known| Arc::ptr_eq(known, syntax));
+        if matches!(callee, Form::Known(_)) && !syntax.is_lambda() && !is_listed {
+            self.definitions.push(syntax.clone());
+        }
+        let names = Vec::from_iter(syntax.parameters.iter().map(|parameter| &*parameter.var.name));
+        let routine =
+            Routine { identity: vec![callee.identity()], name: &syntax.name, parameters: &names };
+        self.follow(&routine, &parameters, &|this, parameters| this.run(closure, parameters))
+    }
+
+    fn run(&mut self, closure: &Closure, parameters: &[Form]) -> Result<Form> {
+        let syntax = &closure.syntax;
         let mut scope = closure.scope.clone();
         syntax
             .scope
@@ -108,23 +106,25 @@ impl Translator {
             .flat_map(|own| &own.own)
             .for_each(|local| scope.declare(local, Form::Unset));
         for (parameter, form) in syntax.parameters.iter().zip(parameters) {
-            self.set(&parameter.var, form, &mut scope)?;
+            self.set(&parameter.var, form.clone(), &mut scope)?;
         }
         meter::spend(20 * scope.locals.len())?;
-        self.calls.push(identity);
-        let is_listed = self.definitions.iter().any(|known| Arc::ptr_eq(known, syntax));
-        if matches!(callee, Form::Known(_)) && !syntax.is_lambda() && !is_listed {
-            self.definitions.push(syntax.clone());
-        }
+        scope.gathering = gathered_list(syntax);
+        let earlier = self.yielded.len();
         let exit = self.block(&syntax.body, &mut scope);
-        self.calls.pop();
-        let exit = exit?;
+        let yielded = self.yielded.split_off(earlier.min(self.yielded.len()));
+        let mut exit = exit?;
+        if syntax.is_generator {
+            return self.collection(Kind::Stream, yielded);
+        } else if scope.gathering.is_some() {
+            exit.value = self.collection(Kind::List, yielded)?;
+        }
         // A missing `return` would otherwise pass for a value that is unequal to everything.
         let gives_none = || beyond(&format!("use `{}` where it returns None", syntax.name));
         self.hazard(!exit.returns, gives_none());
         self.each_kind(&exit.value, &mut |this, value| match value {
             Form::Known(Value::None) => {
-                this.hazard(Formula::TRUE, gives_none());
+                this.hazard(Formula::from(true), gives_none());
                 Ok(Form::Failed)
             }
             _ => Ok(value.clone()),

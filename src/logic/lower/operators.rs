@@ -5,18 +5,17 @@ use super::{Translator, beyond};
 use crate::base::fault::{Fault, Result};
 use crate::lang::syntax::{BinaryOp, UnaryOp};
 use crate::lang::value::Value;
-use crate::logic::automatic::{BitOp, Formula, Sum, Term};
+use crate::logic::automatic::BitOp;
+use crate::logic::term::Term;
 
 impl Translator {
     pub fn unary(&mut self, op: UnaryOp, operand: &Form) -> Result<Form> {
         self.each_kind(operand, &mut |this, operand| match op {
             _ if let Form::Known(value) = operand => this.attempt(|| value.unary(op)),
             _ if !operand.is_numeric() => this.fail(Fault::new("this sign needs a number")),
-            UnaryOp::Plus => Form::number(this.term(operand)?),
-            UnaryOp::Minus => Form::number(this.term(operand)?.negated()),
-            UnaryOp::Invert => {
-                Ok(Sum::of(-1).minus(&this.integer(operand, "what follows `~`")?).into())
-            }
+            UnaryOp::Plus => Ok(this.term(operand)?.into()),
+            UnaryOp::Minus => Ok((-this.term(operand)?).into()),
+            UnaryOp::Invert => Ok((-this.integer(operand, "what follows `~`")?).plus(-1).into()),
         })
     }
 
@@ -32,7 +31,7 @@ impl Translator {
         let is_scalar = |form: &Form| form.is_numeric() || matches!(form, Form::Known(Value::None));
         match (op, left.sequence_kind(), right) {
             (BinaryOp::Add, Some(kind), _) if right.sequence_kind() == Some(kind) => {
-                let joined = [self.entries(left)?, self.entries(right)?].concat();
+                let joined = [self.families(left)?, self.families(right)?].concat();
                 self.collection(kind, joined)
             }
             _ if is_scalar(left) && is_scalar(right) => {
@@ -44,83 +43,79 @@ impl Translator {
 
     fn on_numbers(&mut self, op: BinaryOp, left: &Form, right: &Form) -> Result<Form> {
         use BinaryOp::*;
-        let term = match (op, left.as_known(), right.as_known()) {
-            (Add, ..) => self.term(left)?.plus(&self.term(right)?)?,
-            (Sub, ..) => self.term(left)?.minus(&self.term(right)?)?,
-            (And, ..) => return self.bitwise(BitOp::And, left, right),
-            (Or, ..) => return self.bitwise(BitOp::Or, left, right),
-            (Xor, ..) => return self.bitwise(BitOp::Xor, left, right),
-            (Mul, Some(_), _) => self.scaled(right, left)?,
-            (Mul, _, Some(_)) => self.scaled(left, right)?,
-            (Div | FloorDiv | Mod, _, Some(divisor)) => return self.divided(op, left, divisor),
-            (ShiftLeft | ShiftRight, _, Some(places)) => {
-                let shifted = self.integer(left, "what is shifted")?.into();
-                let factor = self.attempt(|| Value::Int(1).binary(ShiftLeft, places))?;
-                return self.binary(
-                    if op == ShiftLeft { Mul } else { FloorDiv },
-                    &shifted,
-                    &factor,
-                );
+        let (a, b) = (self.term(left)?, self.term(right)?);
+        let term = match op {
+            Add => a + b,
+            Sub => a - b,
+            Mul => a * b,
+            And => return self.bitwise(BitOp::And, left, right),
+            Or => return self.bitwise(BitOp::Or, left, right),
+            Xor => return self.bitwise(BitOp::Xor, left, right),
+            MatMul => return self.fail(Fault::new("`@` cannot take numbers")),
+            _ if a.as_small() != Some(-1)
+                && let Some(few) = self.enumerated(right)? =>
+            {
+                return self.binary(op, left, &few);
             }
-            (Pow, _, Some(Value::Int(1))) => self.term(left)?,
-            (Pow, Some(Value::Int(-1)), _) => {
-                let exponent = self.integer(right, "this exponent")?;
-                let even = self.terms.quotient(&exponent, &2.into())?.times(&2.into());
-                let is_even = self.terms.is_zero(&exponent.minus(&even))?;
-                self.terms.choice(is_even, Sum::of(1), Sum::of(-1))?.into()
+            Pow => self.power(&a, &b),
+            ShiftLeft | ShiftRight => {
+                let shifted = self.integer(left, "what is shifted")?;
+                let factor = Term::of(2).power(&self.natural(right, "a shift")?);
+                if op == ShiftLeft { shifted * factor } else { shifted.quotient(&factor) }
             }
-            _ if let Some(few) = self.enumerated(right)? => return self.binary(op, left, &few),
-            _ if let Some(few) = self.enumerated(left)? => return self.binary(op, &few, right),
-            (Mul, ..) => return Err(beyond("multiply two variables")),
-            (Div | FloorDiv | Mod, ..) => return Err(beyond("divide by a variable")),
-            (Pow, _, Some(_)) => return Err(beyond("raise a variable to a power")),
-            _ => return Err(beyond("use a variable as an exponent, except through `is_power`")),
+            Div | FloorDiv | Mod => {
+                self.hazard(b.vanishes(), Fault::new("this divides by zero"));
+                match op {
+                    Div => a * b.inverse(),
+                    FloorDiv => a.quotient(&b),
+                    _ => a.remainder(&b),
+                }
+            }
         };
-        Form::number(term)
+        Ok(term.into())
     }
 
-    fn scaled(&mut self, form: &Form, factor: &Form) -> Result<Term> {
-        self.term(form)?.times(&self.term(factor)?)?.ok_or_else(|| beyond("multiply two variables"))
-    }
-
-    fn divided(&mut self, op: BinaryOp, dividend: &Form, divisor: &Value) -> Result<Form> {
-        let reciprocal = self.attempt(|| Value::Int(1).binary(BinaryOp::Div, divisor))?;
-        let ratio = self.binary(BinaryOp::Mul, dividend, &reciprocal)?;
-        if op == BinaryOp::Div {
-            return Ok(ratio);
+    pub fn power(&mut self, base: &Term, exponent: &Term) -> Term {
+        let twice = exponent * Term::of(2);
+        if exponent.as_integer().is_none() && twice.as_integer().is_some() {
+            let root = self.root(base);
+            return self.power(&root, &twice);
         }
-        let quotient = self.floor(&ratio)?;
-        if op == BinaryOp::FloorDiv {
-            return Ok(quotient);
-        }
-        let multiple = self.binary(BinaryOp::Mul, &quotient, &Form::Known(divisor.clone()))?;
-        self.binary(BinaryOp::Sub, dividend, &multiple)
+        self.hazard(
+            !exponent.equals(&exponent.floor()),
+            beyond("raise a number to a power that is no integer"),
+        );
+        self.hazard(base.vanishes() & !exponent.non_negative(), Fault::new("this divides by zero"));
+        base.power(exponent)
     }
 
-    pub fn floor(&mut self, form: &Form) -> Result<Form> {
-        self.each_kind(form, &mut |this, form| {
-            if !form.is_numeric() {
-                return this.fail(Fault::new("only a number can be rounded"));
-            }
-            let term = this.term(form)?;
-            Ok(this.terms.floor(&term)?.into())
-        })
+    pub fn root(&mut self, square: &Term) -> Term {
+        self.hazard(
+            !square.non_negative(),
+            Fault::new("a negative number has no real square root"),
+        );
+        square.sqrt()
     }
 
     fn bitwise(&mut self, op: BitOp, left: &Form, right: &Form) -> Result<Form> {
         if let (Some(a), Some(b)) = (left.as_truth(), right.as_truth()) {
-            let logic = &mut self.terms.logic;
-            return Ok(Form::from(match op {
-                BitOp::And => logic.and([a, b]),
-                BitOp::Or => logic.or([a, b]),
-                BitOp::Xor => !logic.iff(a, b),
+            return Ok(Form::truth(match op {
+                BitOp::And => a & b,
+                BitOp::Or => a | b,
+                BitOp::Xor => !a.equals(&b),
             }));
         }
         let what = format!("each side of `{}`", op.symbol());
         let (left, right) = (self.integer(left, &what)?, self.integer(right, &what)?);
-        let signs: [Formula; 2] = [self.terms.is_natural(&left)?, self.terms.is_natural(&right)?];
-        let is_negative = !self.terms.logic.and(signs);
+        if op == BitOp::And
+            && right
+                .as_small()
+                .is_some_and(|mask| (0..1 << 32).contains(&mask) && mask & (mask + 1) == 0)
+        {
+            return Ok(left.remainder(&right.plus(1)).into());
+        }
+        let is_negative = !(left.non_negative() & right.non_negative());
         self.hazard(is_negative, beyond(&format!("use `{}` on a negative number", op.symbol())));
-        Ok(self.terms.bits(op, &left, &right)?.into())
+        Ok(left.bitwise(op, &right).into())
     }
 }

@@ -23,11 +23,13 @@ pub struct Scope {
     /// Later ones hide earlier ones.
     pub locals: Vec<Local>,
     pub namespace: Rc<Namespace>,
+    /// A list that the function only appends to and returns, as if it yielded the items.
+    pub gathering: Option<syntax::Local>,
 }
 
 impl Scope {
     pub fn of(namespace: &Rc<Namespace>) -> Self {
-        Self { locals: Vec::new(), namespace: namespace.clone() }
+        Self { locals: Vec::new(), namespace: namespace.clone(), gathering: None }
     }
 
     pub fn declare(&mut self, variable: &syntax::Local, form: Form) {

@@ -1,13 +1,14 @@
 //! Follows the body of a function down both sides of each `if`.
 
 use super::form::{Form, Kind};
+use super::loops::appended;
 use super::scope::Scope;
 use super::{Translator, beyond};
 use crate::base::fault::{Fault, Result};
 use crate::base::meter;
 use crate::lang::syntax::{ComprehensionKind, Expr, ExprKind, Stmt, StmtKind, Var, bound_vars};
 use crate::lang::value::Value;
-use crate::logic::automatic::Formula;
+use crate::logic::term::{Formula, Term};
 
 /// Where some statements return, and what.
 pub struct Exit {
@@ -16,7 +17,9 @@ pub struct Exit {
 }
 
 impl Exit {
-    const NEVER: Self = Self { returns: Formula::FALSE, value: Form::Failed };
+    pub fn never() -> Self {
+        Self { returns: false.into(), value: Form::Failed }
+    }
 }
 
 impl Translator {
@@ -32,15 +35,15 @@ impl Translator {
         steps: impl IntoIterator<Item = T>,
         mut take: impl FnMut(&mut Self, T) -> Result<Exit>,
     ) -> Result<Exit> {
-        let (mut goes_on, mut exits) = (Formula::TRUE, Vec::new());
+        let (mut goes_on, mut exits) = (Formula::from(true), Vec::new());
         for step in steps {
-            let Some(exit) = self.given(goes_on, |this| take(this, step))? else { break };
-            goes_on = self.terms.logic.and([goes_on, !exit.returns]);
+            let Some(exit) = self.given(&goes_on, |this| take(this, step))? else { break };
+            goes_on = goes_on & !&exit.returns;
             exits.push(exit);
         }
         let mut value = Form::Failed;
         for exit in exits.into_iter().rev() {
-            value = self.choose(exit.returns, exit.value, value)?;
+            value = self.choose(&exit.returns, exit.value, value)?;
         }
         Ok(Exit { returns: !goes_on, value })
     }
@@ -49,6 +52,23 @@ impl Translator {
         meter::check_stack()?;
         match &stmt.kind {
             StmtKind::Pass => {}
+            StmtKind::Expr(Expr { kind: ExprKind::Yield(item), .. }) => {
+                let item = self.expression(item, scope)?;
+                self.yielded.push((true.into(), item));
+            }
+            StmtKind::Expr(Expr { kind: ExprKind::YieldFrom(items), .. }) => {
+                let items =
+                    self.expression(items, scope).and_then(|items| self.families(&items))?;
+                self.yielded.extend(items);
+            }
+            StmtKind::Expr(_)
+                if let Some((list, item)) = appended(stmt)
+                    && list.local() == scope.gathering.as_ref()
+                    && list.local().is_some() =>
+            {
+                let item = self.expression(item, scope)?;
+                self.yielded.push((true.into(), item));
+            }
             StmtKind::Expr(expr) => drop(self.expression(expr, scope)?),
             StmtKind::Assign(targets, value) => {
                 let value = self.expression(value, scope)?;
@@ -78,7 +98,7 @@ impl Translator {
                 let value =
                     value.as_ref().map(|value| self.expression(value, scope)).transpose()?;
                 return Ok(Exit {
-                    returns: Formula::TRUE,
+                    returns: Formula::from(true),
                     value: value.unwrap_or(Form::Known(Value::None)),
                 });
             }
@@ -89,15 +109,14 @@ impl Translator {
                 refuse_live_generators(source, &bound_vars(std::slice::from_ref(stmt)))?;
                 let source = self.expression(source, scope)?;
                 // With no `break`, the `else` of a loop always follows it.
-                let rounds = self.entries(&source)?.into_iter().map(Some).chain([None]);
+                let rounds = self.families(&source)?.into_iter().map(Some).chain([None]);
                 return self.in_turn(rounds, |this, round| {
                     let Some((is_there, item)) = round else { return this.block(otherwise, scope) };
-                    this.fork(is_there, scope, |this, is_there, scope| {
+                    this.fork(&is_there, scope, |this, is_there, scope| {
                         if !is_there {
-                            return Ok(Exit::NEVER);
+                            return Ok(Exit::never());
                         }
-                        this.assign(target, item.clone(), scope)?;
-                        this.block(body, scope)
+                        this.round(target, &item, body, scope)
                     })
                 });
             }
@@ -114,13 +133,12 @@ impl Translator {
                 let value = self.expression(value, scope)?;
                 self.assign(target, value, scope)?;
             }
-            StmtKind::Raise(_) => {
-                self.hazard(Formula::TRUE, Fault::new("this raises an exception").at(stmt.span))
-            }
+            StmtKind::Raise(_) => self
+                .hazard(Formula::from(true), Fault::new("this raises an exception").at(stmt.span)),
             StmtKind::Import(_) => return Err(beyond("follow an import inside a function")),
             _ => return Err(beyond("follow this kind of statement")),
         }
-        Ok(Exit::NEVER)
+        Ok(Exit::never())
     }
 
     fn conditional(
@@ -133,34 +151,34 @@ impl Translator {
             return self.block(otherwise, scope);
         };
         let test = self.condition(test, scope)?;
-        self.fork(test, scope, |this, holds, scope| {
+        self.fork(&test, scope, |this, holds, scope| {
             if holds { this.block(body, scope) } else { this.conditional(later, otherwise, scope) }
         })
     }
 
     /// Runs both sides of a test, and merges what they assign.
-    fn fork(
+    pub fn fork(
         &mut self,
-        test: Formula,
+        test: &Formula,
         scope: &mut Scope,
         mut side: impl FnMut(&mut Self, bool, &mut Scope) -> Result<Exit>,
     ) -> Result<Exit> {
-        if let Formula::TRUE | Formula::FALSE = test {
-            return side(self, test == Formula::TRUE, scope);
+        if let Some(holds) = test.as_bool() {
+            return side(self, holds, scope);
         }
         let mut other = scope.clone();
-        let then = self.given(test, |this| side(this, true, scope))?.unwrap_or(Exit::NEVER);
+        let then = self.given(test, |this| side(this, true, scope))?.unwrap_or(Exit::never());
         let otherwise =
-            self.given(!test, |this| side(this, false, &mut other))?.unwrap_or(Exit::NEVER);
-        if then.returns == Formula::TRUE {
+            self.given(&!test, |this| side(this, false, &mut other))?.unwrap_or(Exit::never());
+        if then.returns.is_true() {
             *scope = other;
-        } else if otherwise.returns != Formula::TRUE {
+        } else if !otherwise.returns.is_true() {
             for (local, other) in scope.locals.iter_mut().zip(other.locals) {
                 local.form = self.choose(test, local.form.clone(), other.form)?;
                 local.is_captured |= other.is_captured;
             }
         }
-        let returns = self.terms.logic.choose(test, then.returns, otherwise.returns);
+        let returns = Term::choose(test, &then.returns, &otherwise.returns);
         Ok(Exit { returns, value: self.choose(test, then.value, otherwise.value)? })
     }
 }

@@ -73,7 +73,11 @@ pub fn atom(
             };
             explore(shape, meter, 0, read, |count| count == 1)
         }
-        Relation::Golden | Relation::Bits(_) => Err(unfit()),
+        Relation::Digits(machine) if numeration == Numeration::Base(machine.base) => {
+            let read = |state: usize, _, digit| Next::Open(machine.next(state, digit));
+            explore(shape, meter, 0, read, |state| machine.accepting[state])
+        }
+        Relation::Golden | Relation::Bits(_) | Relation::Digits(_) => Err(unfit()),
     }
 }
 

@@ -114,6 +114,12 @@ impl Writer {
                 self.count(6);
                 self.natural(&UBig::from(*k));
             }
+            Relation::Digits(machine) => {
+                self.count(8);
+                self.count(machine.base);
+                self.list(&machine.targets, |writer, target| writer.count(*target));
+                self.list(&machine.accepting, |writer, accepts| writer.count((*accepts).into()));
+            }
             Relation::Above(bound) => {
                 self.count(7);
                 self.natural(bound);

@@ -14,7 +14,7 @@ const COPIES_OF_A_ROW: usize = 4;
 
 pub struct Meter<'a> {
     context: &'a Context,
-    steps: u64,
+    pub steps: u64,
     /// Bytes in finished automata, and in the copies that the certificate and the kernel will make.
     kept: usize,
 }

@@ -36,7 +36,7 @@ pub fn answer(
         if let Some(proof) = cache.load(key).and_then(Proof::from_bytes) {
             return Ok(Solved::Uncertified(proof));
         }
-        let certificate = search(question, wording, context)?;
+        let certificate = search(question, wording, &mut meter::Meter::new(context))?;
         let bytes = encode::certificate(&certificate);
         cache.store(key, &bytes);
         return Ok(Solved::Uncertified(Proof::new(certificate, bytes)));
@@ -44,7 +44,8 @@ pub fn answer(
     let proof = match Solved::<Proof>::load(cache, key) {
         Some(proof) => proof,
         None => {
-            let bytes = encode::certificate(&search(question, wording, context)?);
+            let bytes =
+                encode::certificate(&search(question, wording, &mut meter::Meter::new(context))?);
             let proof = proof::check(bytes, limits, cancel).map_err(|refusal| match refusal {
                 _ if cancel.is_requested() => Failure::Cancelled,
                 Refusal(reason) if reason == EXHAUSTED => Failure::TooLarge {
@@ -64,12 +65,22 @@ pub fn answer(
     Ok(proof)
 }
 
-fn search(question: &Question, wording: &str, context: &Context) -> Result<Certificate, Failure> {
+/// An unchecked certificate that the question has no solution, if so, and the steps that it took.
+pub fn refutation(question: &Question, context: &Context) -> (Option<Vec<u8>>, u64) {
     let mut meter = meter::Meter::new(context);
-    let compile::Compiled { automata, steps, solutions, variables } =
-        compile::compile(question, &mut meter)?;
     let found =
-        least::solution(&automata[solutions], variables.len(), question.numeration, &mut meter)?;
+        search(question, "", &mut meter).ok().filter(|certificate| certificate.least.is_none());
+    (found.as_ref().map(encode::certificate), meter.steps)
+}
+
+fn search(
+    question: &Question,
+    wording: &str,
+    meter: &mut meter::Meter,
+) -> Result<Certificate, Failure> {
+    let compile::Compiled { automata, steps, solutions, variables } =
+        compile::compile(question, meter)?;
+    let found = least::solution(&automata[solutions], variables.len(), question.numeration, meter)?;
     let least = found.map(|values| {
         let track = |unknown| variables.iter().position(|variable| variable == unknown);
         let value = |unknown| track(unknown).map(|track| values[track].clone()).unwrap_or_default();

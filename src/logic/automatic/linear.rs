@@ -1,4 +1,4 @@
-//! Terms with coefficients in Q(√5).
+//! Linear terms with coefficients in Q(√5).
 
 use dashu_base::SquareRoot;
 use dashu_int::IBig;
@@ -9,19 +9,19 @@ use crate::number::{Number, Surd, gcd, pay_for_fraction};
 
 /// `(plain + golden·φ) / denominator`, in lowest terms and with a positive denominator.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Term {
+pub struct Linear {
     plain: Sum,
     golden: Sum,
     denominator: IBig,
 }
 
-impl From<Sum> for Term {
+impl From<Sum> for Linear {
     fn from(plain: Sum) -> Self {
         Self { plain, golden: Sum::default(), denominator: IBig::ONE }
     }
 }
 
-impl Term {
+impl Linear {
     fn new(plain: Sum, golden: Sum, denominator: IBig) -> Result<Self> {
         let bits = plain.bits() + golden.bits() + Number::Int(denominator.clone()).bits();
         pay_for_fraction(bits, bits)?;
@@ -49,23 +49,9 @@ impl Term {
         Self::new(Sum::of(plain), Sum::of(golden), denominator).map(Some)
     }
 
-    pub fn as_number(&self) -> Result<Option<Number>> {
-        let (Some(plain), Some(golden)) = (self.plain.as_constant(), self.golden.as_constant())
-        else {
-            return Ok(None);
-        };
-        let int = |whole: &IBig| Number::Int(whole.clone());
-        Number::phi().mul(&int(golden))?.add(&int(plain))?.div(&int(&self.denominator)).map(Some)
-    }
-
     /// The term itself, if its form shows it to be an integer.
     pub fn as_sum(&self) -> Option<&Sum> {
         (self.golden.is_zero() && self.denominator.is_one()).then_some(&self.plain)
-    }
-
-    /// Replaces each of its two sums.
-    pub fn map(&self, mut replace: impl FnMut(&Sum) -> Result<Sum>) -> Result<Self> {
-        Self::new(replace(&self.plain)?, replace(&self.golden)?, self.denominator.clone())
     }
 
     pub fn negated(&self) -> Self {
@@ -99,33 +85,33 @@ impl Term {
 }
 
 impl Arithmetic {
-    pub fn choose(&mut self, test: Formula, then: &Term, otherwise: &Term) -> Result<Term> {
+    pub fn choose(&mut self, test: Formula, then: &Linear, otherwise: &Linear) -> Result<Linear> {
         let [a, b] = then.numerators_times(&otherwise.denominator);
         let [c, d] = otherwise.numerators_times(&then.denominator);
         let common = IBig::from(gcd(&then.denominator, &otherwise.denominator));
         let [a, b, c, d] = [a, b, c, d].map(|sum| sum.map(|number| number / &common));
         let denominator = &then.denominator * &otherwise.denominator / common;
-        Term::new(self.choice(test, a, c)?, self.choice(test, b, d)?, denominator)
+        Linear::new(self.choice(test, a, c)?, self.choice(test, b, d)?, denominator)
     }
 
     /// The floor of the numerator.
-    fn whole_part(&mut self, term: &Term) -> Result<Sum> {
+    fn whole_part(&mut self, term: &Linear) -> Result<Sum> {
         Ok(term.plain.plus(&self.golden(&term.golden)?))
     }
 
-    pub fn floor(&mut self, term: &Term) -> Result<Sum> {
+    pub fn floor(&mut self, term: &Linear) -> Result<Sum> {
         let numerator = self.whole_part(term)?;
         let floor = self.quotient(&numerator, &term.denominator)?;
         if term.golden.as_constant().is_some() { Ok(floor) } else { self.gathered(&floor) }
     }
 
-    pub fn at_most(&mut self, left: &Term, right: &Term) -> Result<Formula> {
+    pub fn at_most(&mut self, left: &Linear, right: &Linear) -> Result<Formula> {
         let room = self.whole_part(&right.minus(left)?)?;
         self.is_natural(&room)
     }
 
     /// Since φ is irrational, both parts must be equal.
-    pub fn equal(&mut self, left: &Term, right: &Term) -> Result<Formula> {
+    pub fn equal(&mut self, left: &Linear, right: &Linear) -> Result<Formula> {
         let gap = left.minus(right)?;
         let both = [self.is_zero(&gap.plain)?, self.is_zero(&gap.golden)?];
         Ok(self.logic.and(both))

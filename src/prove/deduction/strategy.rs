@@ -1,0 +1,159 @@
+//! The order in which the methods are tried, and the steps that each may take.
+
+use super::cases::first_alternative;
+use super::induction::{Scheme, counters};
+use super::{Effort, Line, MILLION, Proof, Prover, within};
+use crate::kernel::deduction::{Relation, Rule};
+use crate::logic::term::{Atom, Sort, Term, Variable};
+
+/// Proofs inside proofs go no deeper.
+const DEEPEST_LEVEL: u8 = 3;
+
+impl Prover {
+    /// The author's lemmas make every case larger, so an easy claim is tried without them first.
+    pub(super) fn from_the_top(&mut self, line: Line) -> Option<Proof> {
+        if self.lemmas.is_empty() {
+            return self.prove(line, 0);
+        }
+        let mut aided = line.clone();
+        self.assume_all(&mut aided, &self.lemmas.clone())?;
+        let with_lemmas = |mut proof: Proof| {
+            proof.note("the lemmas that it names");
+            proof
+        };
+        let direct = |this: &mut Self, line: &Line| {
+            within(40 * MILLION, || this.refute(line.clone(), Effort::Plain))
+        };
+        let half = || crate::base::meter::steps_left().max(0) as u64 / 2;
+        direct(self, &line)
+            .or_else(|| direct(self, &aided).map(with_lemmas))
+            .or_else(|| within(half(), || self.prove(aided, 0)).map(with_lemmas))
+            .or_else(|| self.prove(line, 0))
+    }
+
+    /// `level` counts the inductions and splits that this proof lies inside.
+    pub(super) fn prove(&mut self, original: Line, level: u8) -> Option<Proof> {
+        let mut line = original.clone();
+        self.tidy(&mut line)?;
+        if line.is_closed() {
+            return line.finished();
+        }
+        self.divide_exactly(&mut line)?;
+        macro_rules! attempt {
+            ($millions:expr, $method:expr) => {
+                if let Some(proof) = within($millions * MILLION, || $method) {
+                    return Some(proof);
+                }
+                super::pay(1)?;
+            };
+        }
+        attempt!(30, self.refute(line.clone(), Effort::Plain));
+        attempt!(250, self.by_residues(line.clone()));
+        let counters = counters(&line.atoms());
+        let naturals = Vec::from_iter(
+            counters.iter().filter(|variable| variable.sort == Sort::NATURAL).take(3),
+        );
+        let naturals = if level < DEEPEST_LEVEL { &naturals[..] } else { &[] };
+        if counters.is_empty() {
+            attempt!(300, self.refute(line.clone(), Effort::Full));
+            attempt!(150, self.by_descent(line.clone()));
+        }
+        let schemes = |starts: &'static [u32], depths: std::ops::RangeInclusive<u32>, effort| {
+            let pairs = starts
+                .iter()
+                .flat_map(move |&start| depths.clone().map(move |depth| (start, depth)));
+            pairs.flat_map(move |(start, depth)| {
+                naturals.iter().map(move |variable| Scheme::new(variable, start, depth, effort))
+            })
+        };
+        for scheme in schemes(&[0], 1..=2, Effort::Plain) {
+            attempt!(25, self.by_induction(line.clone(), &scheme, level));
+        }
+        for variable in naturals {
+            attempt!(150, self.by_telescoping(line.clone(), variable, level));
+        }
+        if level == 0 {
+            attempt!(1500, self.by_closed_forms(original.clone()));
+        }
+        let is_identity = !line.terms_that_are(Relation::NonZero).is_empty()
+            || first_alternative(&line).is_some();
+        for scheme in schemes(&[0], 3..=9, Effort::Quick).filter(|_| is_identity) {
+            attempt!(12, self.by_induction(line.clone(), &scheme, level));
+        }
+        for variable in naturals {
+            let Some((start, period)) = within(20 * MILLION, || self.repetition(&line, variable))
+            else {
+                continue;
+            };
+            for times in 1..=3 {
+                attempt!(
+                    80,
+                    self.by_induction(
+                        line.clone(),
+                        &Scheme::new(variable, start, times * period, Effort::Plain),
+                        level
+                    )
+                );
+            }
+        }
+        for measure in measures(&line).iter().filter(|_| level < DEEPEST_LEVEL) {
+            attempt!(40, self.by_strong_induction(line.clone(), measure, Effort::Plain));
+        }
+        let mut signed = line.clone();
+        if level < 2 && self.add_signs(&mut signed)? {
+            attempt!(30, self.refute(signed.clone(), Effort::Plain));
+            for scheme in schemes(&[0], 1..=2, Effort::Plain) {
+                attempt!(25, self.by_induction(signed.clone(), &scheme, level));
+            }
+            for measure in &measures(&line) {
+                attempt!(40, self.by_strong_induction(signed.clone(), measure, Effort::Plain));
+            }
+        }
+        for scheme in schemes(&[1, 3, 10, 40], 1..=3, Effort::Plain).filter(|_| level < 2) {
+            attempt!(12, self.by_induction(signed.clone(), &scheme, level));
+        }
+        if level < 2 {
+            attempt!(300, self.by_parts(line.clone(), level));
+            attempt!(100, counters.first().and_then(|_| self.refute(signed.clone(), Effort::Full)));
+        }
+        for scheme in schemes(&[0], 1..=1, Effort::Full).filter(|_| level < 2) {
+            attempt!(60, self.by_induction(signed.clone(), &scheme, level));
+            attempt!(
+                150,
+                self.by_induction(line.clone(), &Scheme { nests: true, ..scheme.clone() }, level)
+            );
+        }
+        None
+    }
+
+    /// Gives a proof of its own to each sign of an integer, or else to each alternative.
+    fn by_parts(&mut self, line: Line, level: u8) -> Option<Proof> {
+        let is_signless = |variable: &&Variable| variable.sort == Sort::INTEGER;
+        let variables = line.sequent.variables();
+        let (test, level) =
+            match variables.iter().find(is_signless).filter(|_| variables.len() <= 4) {
+                Some(variable) => (Term::from(variable).non_negative(), level),
+                None => (first_alternative(&line)?, level + 1),
+            };
+        self.branch(line, Rule::Cases, vec![test], &mut |this, _, line| this.prove(line, level))
+    }
+}
+
+/// No measure at all, and then those of the calls in the facts.
+fn measures(line: &Line) -> Vec<Vec<Term>> {
+    let atoms = line.atoms();
+    let own = atoms.iter().filter_map(Atom::as_call).map(|(definition, arguments)| {
+        let bare = |part: Term| &part - Term::of(part.constant_part());
+        Vec::from_iter(
+            definition
+                .measure()
+                .iter()
+                .map(|part| bare(part.at(definition.parameters(), arguments))),
+        )
+    });
+    let mut all = Vec::from_iter(own.collect::<indexmap::IndexSet<_>>().into_iter().take(3));
+    if !all.is_empty() {
+        all.insert(0, Vec::new());
+    }
+    all
+}
