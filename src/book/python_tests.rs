@@ -64,7 +64,6 @@ fn a_wrong_answer_is_noticed() {
 #[test]
 fn what_python_would_answer_differently_is_refused() {
     for code in [
-        "def only(a, /): pass",
         "'²'.isdigit()",
         "'٣'.isdecimal()",
         "'ß'.casefold()",

@@ -5,7 +5,7 @@ use dashu_int::IBig;
 
 use super::Number;
 use super::decimal::{digits_of, pay_for_digits, split_at_point};
-use crate::base::fault::{Fault, Result, bail};
+use crate::base::fault::{Fault, Raised, Result, bail, raise};
 use crate::base::meter;
 
 const CERTAIN_DIGITS: usize = 6;
@@ -113,7 +113,9 @@ pub struct FormatSpec {
 impl FormatSpec {
     pub fn parse(text: &str) -> Result<Self> {
         let invalid = || {
-            Fault::new(format!("`{text}` is not a valid format spec"))
+            let fault = Fault::new(format!("`{text}` is not a valid format spec"));
+            // Python has `n` and `z` as well.
+            if text.contains(['n', 'z']) { fault } else { fault.raising(Raised::Value) }
                 .help("the specs are Python's, such as `,` or `.2f` or `.1%`")
         };
         meter::spend(text.len())?;
@@ -145,7 +147,7 @@ impl FormatSpec {
         let numeric =
             self.sign.or(self.grouping).is_some() || self.alternate || self.align == Some('=');
         if numeric || self.kind.is_some_and(|kind| kind != 's') {
-            bail!("this format spec is for a number, but the value is a string");
+            raise!(Value, "this format spec is for a number, but the value is a string");
         }
         let kept: String = text.chars().take(self.precision.unwrap_or(usize::MAX)).collect();
         Ok(self.pad("", &kept, '<'))

@@ -7,6 +7,7 @@ or any unindented line that fails. A line that starts with `##` begins a new pro
 
 import ast
 import operator
+import random
 import re
 import warnings
 from fractions import Fraction
@@ -55,13 +56,15 @@ class Exact(ast.NodeTransformer):
 
 
 def show(value):
-    """`repr`, with sets in order."""
+    """`repr`, with sets in order and floats as fractions."""
+    if isinstance(value, float) and abs(value) != float("inf"):
+        return str(Fraction(value))
     if isinstance(value, (set, frozenset)) and value:
         key = (lambda member: sorted(member) if isinstance(member, frozenset) else member)
         members = "{" + ", ".join(map(show, sorted(value, key=key))) + "}"
         return members if isinstance(value, set) else f"frozenset({members})"
     text = repr(value)
-    if "..." in text or not isinstance(value, (list, tuple, dict)):
+    if "..." in text or type(value) not in (list, tuple, dict):
         return text
     if isinstance(value, dict):
         return "{" + ", ".join(f"{show(k)}: {show(v)}" for k, v in value.items()) + "}"
@@ -88,12 +91,13 @@ def answer(line, names):
 def annotate(text):
     text = re.sub(r"  # (gives .*|fails)$", "", text, flags=re.M)
     out = []
-    for part in re.split(r"\n(?!\s|[)\]}]|else|elif|\Z)", re.sub(r"^(@.*)\n", "\\1\0", text, flags=re.M)):
+    for part in re.split(r"\n(?!\s|[)\]}]|else|elif|except|finally|\Z)", re.sub(r"^(@.*)\n", "\\1\0", text, flags=re.M)):
         part = part.replace("\0", "\n")
         code = part.rstrip("\n")
         if code.startswith("##"):
-            names = {"_whole": whole, "_divide": divide, "_power": power}
+            names = {"__name__": "__main__", "_whole": whole, "_divide": divide, "_power": power}
             exec(PRELUDE, names)
+            random.seed(0)
         elif "\n" in code:
             run(code, "exec", names)
         else:

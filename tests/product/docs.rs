@@ -74,13 +74,18 @@ fn every_built_in_has_an_example() {
         .map(|(_, text)| text)
         .collect();
     let words: Vec<_> = code.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
-    let sources =
-        String::from_utf8(tree(&repository().join("src/eval")).into_values().flatten().collect())
-            .unwrap();
-    let names: Vec<_> =
-        sources.split("Builtin::new(").skip(1).filter_map(|rest| rest.split('"').nth(1)).collect();
+    let mut sources = tree(&repository().join("src"));
+    sources.retain(|name, _| name.ends_with(".rs"));
+    let sources = String::from_utf8(sources.into_values().flatten().collect()).unwrap();
+    let tables = sources.split("\nbuiltins! {").skip(1).filter_map(|rest| rest.split("\n}").next());
+    let names: Vec<_> = tables
+        .filter(|table| table.contains(" static BUILTINS;"))
+        .flat_map(|table| table.split("\n    fn ").skip(1))
+        .filter_map(|rest| rest.trim_start_matches("r#").split('(').next())
+        .filter(|name| !name.starts_with('_'))
+        .collect();
     let missing: Vec<_> = names.iter().filter(|name| !words.contains(name)).collect();
-    assert!(missing.is_empty() && names.len() > 50, "{missing:?}");
+    assert!(missing.is_empty() && names.len() > 100, "{missing:?}");
 }
 
 #[test]

@@ -104,6 +104,11 @@ pub fn spend(steps: usize) -> Result<()> {
     if left < 0 { next_instalment() } else { Ok(()) }
 }
 
+/// Pays for work that is done already. If that was too much, the next payment fails.
+pub fn owe(steps: u64) {
+    METER.with(|meter| meter.instalment_left.update(|left| left.saturating_sub(clamp(steps))));
+}
+
 /// Adds steps for work that another limit bounds.
 pub fn grant(steps: u64) {
     with_account(|account| account.reserve = account.reserve.saturating_add(clamp(steps)));

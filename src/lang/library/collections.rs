@@ -16,6 +16,11 @@ builtins! {
         Value::dict(iterable.to_vec()?.into_iter().map(|key| (key, value.cloned().unwrap_or_default())))
     }
 
+    /// What `fromkeys` is for a class that derives from `dict`.
+    fn _fromkeys_as(class: &Value, iterable: &Value, value: Option<&Value>) {
+        let made = class.call(&[])?;
+        iterable.for_each(|key| made.set_item(&key, value.cloned().into())).map(|()| made)
+    }
     /// Adds one to a counter for each item.
     fn _tally(counter: &Handle<Dict>, items: &Value) {
         items.for_each(|item| {

@@ -17,7 +17,10 @@ builtins! {
     /// The number of items.
     #[means(Len)]
     fn len(items: &Value) {
-        items.special("__len__", &[])?.map_or_else(|| own_length(items), Ok)
+        match items.special("__len__", &[])? {
+            Some(length) => length.to_count("what `__len__` gives").map(Value::from),
+            None => own_length(items),
+        }
     }
 
     /// Whether every item is true.

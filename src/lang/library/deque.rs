@@ -6,7 +6,7 @@ use super::collections::empty;
 use crate::base::fault::{Raised, Result, raise};
 use crate::base::meter;
 use crate::lang::syntax::BinaryOp;
-use crate::lang::value::{Args, Contents, Mutable, Object, Value, builtins, position};
+use crate::lang::value::{Args, Contents, Mutable, Object, Slice, Value, builtins, position};
 
 builtins! {
     pub static BUILTINS;
@@ -88,6 +88,7 @@ impl Object for Deque {
             "rotate",
             "reverse",
             "remove",
+            "insert",
             "clear",
             "copy",
         ]
@@ -107,6 +108,15 @@ impl Object for Deque {
                 let mut items = self.items.write()?;
                 let steps = steps.checked_rem_euclid(items.len() as i64).unwrap_or(0) as usize;
                 meter::spend(steps.min(items.len() - steps) / 8).map(|()| items.rotate_right(steps))
+            }
+            ("insert", [index, item]) => {
+                let length = self.items.read().len();
+                if self.most == Some(length) {
+                    raise!(Index, "this deque is full");
+                }
+                let bounds = [index.to_big("an index")?.into(), Value::None, Value::None];
+                let at = Slice::new(&bounds, length)?.start as usize;
+                self.rearrange(|items| items.insert(at, item.clone()))
             }
             ("reverse", []) => self.rearrange(|items| items.make_contiguous().reverse()),
             ("clear", []) => self.rearrange(VecDeque::clear),
@@ -138,12 +148,25 @@ impl Object for Deque {
         self.items.write().map(|mut items| items[at] = value)
     }
 
+    fn delete_item(&self, index: &Value) -> Result<()> {
+        let at = index.to_index(self.items.read().len())?;
+        self.rearrange(|items| _ = items.remove(at))
+    }
+
     fn equals(&self, other: &Value) -> Result<Option<bool>> {
         Ok(other.downcast::<Self>().is_none().then_some(false))
     }
 
     fn update(&self, op: BinaryOp, other: &Value) -> Result<bool> {
         if op == BinaryOp::Add { self.extend(other, End::Back).map(|()| true) } else { Ok(false) }
+    }
+
+    fn binary(&self, op: BinaryOp, other: &Value, reflected: bool) -> Result<Option<Value>> {
+        if op != BinaryOp::Add || reflected || other.downcast::<Self>().is_none() {
+            return Ok(None);
+        }
+        let items = Value::list([self.held(), other.to_vec()?].concat());
+        Value::Builtin(&BUILTINS[0]).call(&[items, self.most.into()]).map(Some)
     }
 
     fn repr(&self) -> Result<Option<String>> {

@@ -80,7 +80,8 @@ const CONSTANTS: &[Constant] = &[
 const REFUSED: &[(&str, &str)] = &[
     ("nan complex", "numbers are exact and real: `1/3` and `0.1` stand as they are"),
     ("open input", "data is read with `read_lines`, `read_csv` and `read_json`"),
-    ("time gauss normalvariate", "a build must give the same exact result every time"),
+    ("time", "a build must give the same exact result every time"),
+    ("gauss", "`normalvariate` draws from the same distribution"),
     (
         "sin cos tan asin acos atan atan2",
         "the functions of real numbers are `sqrt`, `exp`, `log` and `**`",
@@ -88,7 +89,21 @@ const REFUSED: &[(&str, &str)] = &[
     ("eval exec compile globals locals dir __import__", "code cannot inspect or make code"),
     ("bytes bytearray memoryview", "use strings and lists"),
     (
-        ".casefold .encode .expandtabs .format_map .isidentifier .isprintable .to_bytes .conjugate .throw",
+        "aiter anext ascii breakpoint delattr exit help quit",
+        "the manual lists the built-ins, under \"The library\"",
+    ),
+    (
+        "EOFError FileNotFoundError FloatingPointError GeneratorExit IOError SystemExit TimeoutError \
+      UnicodeError Warning ExceptionGroup ModuleNotFoundError",
+        "nothing raises it: derive a class from `Exception`",
+    ),
+    (
+        ".casefold .encode .expandtabs .format_map .isidentifier .isprintable .to_bytes \
+         .from_bytes .from_float .conjugate .hex .throw .cache_info .cache_parameters .mro \
+         .with_traceback .add_note ._field_defaults .__abs__ .__bases__ .__bool__ .__cause__ \
+         .__code__ .__context__ .__defaults__ .__doc__ .__float__ .__format__ .__ge__ .__gt__ \
+         .__index__ .__int__ .__le__ .__lt__ .__module__ .__mro__ .__ne__ .__neg__ \
+         .__reversed__ .__sub__ .__traceback__ .__truediv__",
         "",
     ),
 ];

@@ -62,7 +62,12 @@ builtins! {
 
     /// The pair of `a // b` and `a % b`.
     #[means(DivMod)]
-    fn divmod(a: &Value, b: &Value) { Ok((a.binary(FloorDiv, b)?, a.binary(Mod, b)?)) }
+    fn divmod(a: &Value, b: &Value) { if a.class().or(b.class()).is_some()
+            && let Some(own) = a.either_special(["__divmod__", "__rdivmod__"], b)?
+        {
+            return Ok(own);
+        }
+        Ok(Value::pair(a.binary(FloorDiv, b)?, a.binary(Mod, b)?)) }
 
     /// A power, perhaps modulo an integer.
     #[means(Pow)]
@@ -190,6 +195,9 @@ fn of_one<T: Into<Value>>(
         && let Some(own) = x.special(&format!("__{name}__"), &[])?
     {
         return Ok(own);
+    }
+    if let Value::Infinity(_) = x {
+        raise!(Overflow, "infinity is no integer");
     }
     let wrong = || x.mismatch(&format!("what `{name}` takes"), "a number");
     function(&x.as_number().ok_or_else(wrong)?).map(Into::into)

@@ -234,7 +234,10 @@ fn dataclass(class: &Handle<Class>, is_frozen: bool, methods: &Value) -> Result<
             ),
             Some(ref given) if let Some(field) = given.downcast::<Field>() => {
                 let field = Field { name: name.clone(), ..field.clone() };
-                members.shift_remove(name);
+                match field.default.clone().filter(|_| !field.is_factory) {
+                    Some(default) => members.insert(name.clone(), default),
+                    None => members.shift_remove(name),
+                };
                 field
             }
             default => plain_field(name, default),

@@ -1,7 +1,8 @@
 //! `str.format`.
 
-use crate::base::fault::{Fault, Result, raise};
+use crate::base::fault::{Fault, Raised, Result, raise};
 use crate::base::meter;
+use crate::lang::machine::own_attribute;
 use crate::lang::value::{Args, Value};
 
 pub fn format(template: &str, args: Args) -> Result<Value> {
@@ -33,15 +34,33 @@ impl<'a> Filler<'a> {
             };
             let (name, spec) = after[..end].split_once(':').unwrap_or((&after[..end], ""));
             let value = match name.split_once('!') {
-                Some((name, "r")) => self.argument(name)?.repr()?.into(),
-                Some((name, "s")) => self.argument(name)?.to_text()?.into(),
-                _ => self.argument(name)?.clone(),
+                Some((name, "r")) => self.field(name)?.repr()?.into(),
+                Some((name, "s")) => self.field(name)?.to_text()?.into(),
+                _ => self.field(name)?,
             };
             let spec = if may_nest { &self.fill(spec, false)? } else { spec };
             out += &value.format(spec)?;
             rest = &after[end + 1..];
         }
         Ok(out + rest)
+    }
+
+    /// What a name such as `0.rows[2]` stands for.
+    fn field(&mut self, name: &str) -> Result<Value> {
+        let (first, path) = name.split_at(name.find(['.', '[']).unwrap_or(name.len()));
+        let unsupported =
+            || Fault::new(format!("`{{{name}}}` is not supported here")).help("use an f-string");
+        if name.contains('!') {
+            return Err(unsupported());
+        }
+        let mut parts = path.split(['.', '[']).skip(1);
+        parts.try_fold(self.argument(first)?.clone(), |owner, part| match part.strip_suffix(']') {
+            Some(key) => owner.item(&key.parse::<usize>().map_or_else(|_| key.into(), Value::from)),
+            None => owner
+                .class()
+                .and_then(|class| own_attribute(&owner, class, part, None))
+                .ok_or_else(unsupported),
+        })
     }
 
     fn argument(&mut self, name: &str) -> Result<&'a Value> {
@@ -59,7 +78,11 @@ impl<'a> Filler<'a> {
             raise!(Value, "a format string must number all of its fields or none");
         }
         found.ok_or_else(|| {
-            Fault::new(format!("no argument fills `{{{name}}}`")).help("an f-string is simpler")
+            let class =
+                if name.starts_with(char::is_alphabetic) { Raised::Key } else { Raised::Index };
+            Fault::new(format!("no argument fills `{{{name}}}`"))
+                .help("an f-string is simpler")
+                .raising(class)
         })
     }
 }

@@ -32,7 +32,10 @@ builtins! {
             Some("nan") => bail!("`nan` is not supported"),
             Some(text) => spelt(text, "/"),
             None if matches!(x, Value::Infinity(_)) => Ok(x.clone()),
-            None => x.special("__float__", &[])?.map_or_else(|| x.to_number("what `float` takes").map(Value::from), Ok),
+            None => {
+                let own = x.special("__float__", &[])?;
+                own.as_ref().unwrap_or(x).to_number("what `float` takes").map(Value::from)
+            }
         }
     }
 
@@ -185,7 +188,9 @@ fn integer(value: &Value, base: Option<usize>) -> Result<Value> {
         (None, Some(_)) => raise!(Type, "`int` takes a base only with a string"),
         _ if value.as_int().is_some() => Ok(value.clone()),
         _ if matches!(value, Value::Infinity(_)) => raise!(Overflow, "infinity is no integer"),
-        _ if let Some(whole) = value.special("__int__", &[])? => Ok(whole),
+        _ if let Some(whole) = value.special("__int__", &[])? => {
+            whole.to_big("what `__int__` gives").map(Value::from)
+        }
         _ => Ok(value.to_number("what `int` takes")?.truncate()?.into()),
     }
 }

@@ -122,7 +122,12 @@ fn bound(member: Value, owner: &Value, name: &Name) -> Result<Value> {
 }
 
 /// What an instance or a named tuple itself holds under a name.
-fn own_attribute(owner: &Value, class: &Class, name: &str, site: Option<&Site>) -> Option<Value> {
+pub fn own_attribute(
+    owner: &Value,
+    class: &Class,
+    name: &str,
+    site: Option<&Site>,
+) -> Option<Value> {
     let slot = match site.map(|site| site.slot.get()) {
         Some((id, slot)) if id == class.id => slot,
         _ => class.slots.borrow().get_index_of(name)?,
@@ -224,6 +229,14 @@ impl Engine {
                 Value::object(NativeMethod { owner: owner.clone(), name: name.clone() })
             }
             (Value::Class(class), "__name__" | "__qualname__") => (*class.name).into(),
+            (Value::Class(class), "fromkeys")
+                if class.find(name).is_none() && of_type(class.native).is_some() =>
+            {
+                Bound::value(
+                    owner.clone(),
+                    self.library().lookup(self, "_fromkeys_as").unwrap_or_default(),
+                )
+            }
             (Value::Class(class), _) => {
                 return class
                     .find(name)
@@ -299,7 +312,10 @@ impl Engine {
         // Python's type may well have it, and then `except` would hide the difference.
         let is_sure = !owner.is_interval() && self.library().refusal(&format!(".{name}")).is_none();
         let fault = fault.suggest(name, known.iter().map(|name| &**name));
-        if is_sure || matches!(owner, Value::Instance(_)) {
+        if is_sure
+            || matches!(owner, Value::Instance(own) if own.base.is_none())
+                && !name.starts_with("__")
+        {
             fault.raising(Raised::Attribute)
         } else {
             fault

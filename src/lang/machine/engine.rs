@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use std::rc::{Rc, Weak};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::evidence::{Evidence, add_once};
+use super::evidence::{Evidence, Trial, add_once};
 use super::history::History;
 use super::modules::Modules;
 use super::quantifiers::{Question, Watch};
@@ -15,7 +15,7 @@ use crate::base::asset::Asset;
 use crate::base::context::Context;
 use crate::base::fault::{Fault, Raised, Result};
 use crate::base::meter;
-use crate::base::source::{Folder, ReadError, SourceFile};
+use crate::base::source::{Folder, ReadError, SourceFile, Span};
 use crate::lang::code::{Code, Literal, compile_part};
 use crate::lang::syntax::{Expr, Local, Name};
 use crate::lang::value::{
@@ -182,6 +182,10 @@ impl Engine {
     /// Records that the running code, though it has a value, shows nothing.
     pub(super) fn flaw(&self, fault: Fault) {
         self.evidence.borrow_mut().flaw.get_or_insert(fault);
+    }
+
+    pub(super) fn note_trials(&self, places: &[Span], trial: Trial) {
+        places.iter().for_each(|place| self.evidence.borrow_mut().note_trial(*place, trial));
     }
 
     /// Records a draw from a seed, or admits a new seed, unless what is running must be the same

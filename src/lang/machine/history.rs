@@ -90,18 +90,30 @@ impl Engine {
 
 impl History {
     /// Fails if the claim, whose code is at `place`, rests on something that shows nothing.
-    pub(super) fn grounds(&mut self, claim: Statement, place: Span) -> Result<Grounds> {
+    pub(super) fn grounds(
+        &mut self,
+        claim: Statement,
+        place: Span,
+        is_tested: bool,
+    ) -> Result<Grounds> {
         let mut evidence = self.0[claim as usize].evidence.clone();
         if let Some(flaw) = evidence.flaw.take() {
             return Err(flaw);
         }
         let used = self.behind(claim);
         for entry in used.iter().map(|&at| &self.0[at]).filter(|entry| !entry.evidence.is_empty()) {
-            evidence.absorb(&entry.evidence);
-            // Another claim's flaw has failed that claim.
-            if let Some(flaw) = evidence.flaw.take().filter(|_| !entry.is_claim) {
+            let mut own = entry.evidence.clone();
+            // Another claim's flaw has failed that claim, and its trials have given it its verdict.
+            if entry.is_claim {
+                (own.flaw, own.trials) = Default::default();
+            }
+            if let Some(flaw) = own.flaw {
                 return Err(flaw.moved_to(place, "it rests on this"));
             }
+            evidence.absorb(&own);
+        }
+        if let Some(misuse) = evidence.dropped_trial(place).filter(|_| !is_tested) {
+            return Err(misuse);
         }
         let (earlier, nearest) = used.split_at(used.len().saturating_sub(NEAREST));
         let mut publish = |&at: &usize| {

@@ -16,7 +16,7 @@ mod snapshot;
 mod stack;
 mod steps;
 
-pub use attributes::{Super, method_kind, set_attribute, set_own_attribute};
+pub use attributes::{Super, method_kind, own_attribute, set_attribute, set_own_attribute};
 pub use engine::{Engine, Library, Read, Session, Shared};
 pub use evidence::Evidence;
 pub use folds::{beats, no_items};

@@ -1,12 +1,13 @@
 //! Runs the directives of one page.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use super::{Engine, Grounds, Session};
 use crate::base::fault::{Fault, Result};
 use crate::base::meter;
 use crate::base::source::Excerpt;
-use crate::lang::code::{DOMAINS, Purpose, compile_block, compile_expression};
+use crate::lang::code::{Code, DOMAINS, Purpose, compile_block, compile_expression};
 use crate::lang::resolve;
 use crate::lang::syntax::{Expr, ExprKind, Member, Stmt, StmtKind, Var, bound_vars, each_stmt};
 use crate::lang::value::{Namespace, Value};
@@ -60,9 +61,7 @@ impl Page {
         meter::refill();
         let expr = resolve::expression(code, &meter::limits())?;
         let own = expr.free_vars().into_iter().filter(|var| expr.assigns(var)).collect();
-        self.judge(code, own, |names| {
-            judge(self.engine.run_code(&compile_expression(&expr, Purpose::Claim), names)?)
-        })
+        self.judge(code, own, &compile_expression(&expr, Purpose::Claim), judge)
     }
 
     /// As [`Page::claim`], for a `check` block.
@@ -81,9 +80,7 @@ impl Page {
                 .at(last.map_or(code.whole(), |last| last.span)));
         }
         let compiled = compile_block(&statements, code.whole(), Purpose::Claim);
-        self.judge(code, bound_vars(&statements), |names| {
-            judge(self.engine.run_code(&compiled, names)?)
-        })
+        self.judge(code, bound_vars(&statements), &compiled, judge)
     }
 
     /// What a claim assigns is its own.
@@ -91,14 +88,19 @@ impl Page {
         &self,
         code: &Excerpt,
         own: Vec<&Var>,
-        run: impl FnOnce(&Rc<Namespace>) -> Result<T>,
+        compiled: &Arc<Code>,
+        judge: impl FnOnce(Value) -> Result<T>,
     ) -> Result<(T, Grounds)> {
         let own = own.into_iter().map(|var| self.engine.variable(&self.names, &var.name));
         let names = Rc::new(Namespace::inside(&self.names, own));
-        let judged = self.engine.record(&code.text, Purpose::Claim, || run(&names));
+        let judged = self.engine.record(&code.text, Purpose::Claim, || {
+            let value = self.engine.run_code(compiled, &names)?;
+            let is_tested = matches!(&value, Value::Truth(truth) if truth.is_tested());
+            Ok((judge(value)?, is_tested))
+        });
         names.clear();
-        let (judged, claim) = judged?;
-        Ok((judged, self.engine.history.borrow_mut().grounds(claim, code.whole())?))
+        let ((judged, is_tested), claim) = judged?;
+        Ok((judged, self.engine.history.borrow_mut().grounds(claim, code.whole(), is_tested)?))
     }
 }
 

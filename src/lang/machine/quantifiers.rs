@@ -13,13 +13,14 @@ use dashu_base::Gcd;
 use dashu_int::IBig;
 
 use super::Engine;
+use super::evidence::Trial;
 use super::folds;
 use super::stack::Frame;
 use crate::base::fault::{Fault, Result, bail};
 use crate::base::source::Span;
 use crate::lang::code::{Quantifier, Register};
 use crate::lang::syntax::{BinaryOp, Comprehension, Local, Name};
-use crate::lang::value::truth::Tally;
+use crate::lang::value::truth::{self, Tally, Truth};
 use crate::lang::value::{Meaning, Namespace, Object, Range, Standing, Value};
 use crate::number::{Number, group_digits};
 
@@ -282,6 +283,16 @@ pub fn keep_example(tally: &Value, case: &Value, example: Vec<(Name, Value)>, is
 }
 
 impl Engine {
+    /// The value of an `and` or an `or` that `first` has not settled.
+    #[inline(never)]
+    pub(super) fn connect(&self, is_or: bool, first: &Truth, right: Value) -> Result<Value> {
+        let result = truth::connect(is_or, first, right)?;
+        if matches!(&result, Value::Truth(truth) if !truth.is_tested()) {
+            self.note_trials(&first.trials, Trial::Outweighed);
+        }
+        Ok(result)
+    }
+
     /// Gives `None` if no case passes the filters.
     pub(super) fn ask_prover(
         &self,
@@ -317,6 +328,11 @@ impl Engine {
                 let mut tally = std::mem::replace(&mut search.tally, Tally::new(site.is_any));
                 if search.is_bounded && !tally.is_decided {
                     tally.truth.standing = Standing::Tested;
+                    tally.truth.take_in(&[site.span]);
+                    self.note_trials(&[site.span], Trial::Open);
+                }
+                if !tally.truth.is_tested() {
+                    self.note_trials(&tally.truth.trials, Trial::Outweighed);
                 }
                 let inner = std::mem::take(&mut tally.truth.ranges);
                 tally.truth.cover(&[&search.ranges[..], &inner].concat());

@@ -283,6 +283,20 @@ fn make_class(
     members: Members,
     annotations: &[(Name, Name)],
 ) -> Result<Value> {
+    const UNHEEDED: [&str; 8] = [
+        "__class_getitem__",
+        "__del__",
+        "__delattr__",
+        "__delete__",
+        "__get__",
+        "__getattribute__",
+        "__set__",
+        "__set_name__",
+    ];
+    if let Some(hook) = UNHEEDED.iter().find(|hook| members.contains_key(**hook)) {
+        return Err(Fault::new(format!("`{hook}` is not supported"))
+            .help("use a property or a plain method"));
+    }
     // `NamedTuple` is a function, which makes the class that is derived from.
     let base = match base {
         Value::Builtin(maker) if maker.name == "_named_tuple" => {

@@ -226,7 +226,7 @@ impl Engine {
                         let right = frame.get(right).clone();
                         match frame.get(left) {
                             Value::Truth(first) => {
-                                frame.set(left, attempt!(truth::connect(is_or, first, right)))
+                                frame.set(left, attempt!(self.connect(is_or, first, right)))
                             }
                             _ => frame.set(left, right),
                         }

@@ -68,7 +68,9 @@ macro_rules! builtins {
         $(#[doc = $doc:literal])+ $(#[means($meaning:ident)])?
         fn $name:ident($($parameter:ident: $kind:ty),* $(,)?) $body:block
     )*) => {
-        $visibility static $table: &[$crate::lang::value::Builtin] = &[$({
+        $visibility static $table: &[$crate::lang::value::Builtin] = {
+        // A built-in is known by its address, and only a named static is sure to have just one.
+        static ALL: [$crate::lang::value::Builtin; [$(stringify!($name)),*].len()] = [$({
             use $crate::lang::value as value;
             value::Builtin {
                 name: value::plain_name(stringify!($name)),
@@ -87,6 +89,8 @@ macro_rules! builtins {
                 },
             }
         }),*];
+        &ALL
+        };
     };
 }
 pub(crate) use builtins;
@@ -131,8 +135,10 @@ impl Builtin {
         let kinds = kinds.chain(is_raw.then_some(("", ParameterKind::DoubleStar)));
         let usage =
             |fault: Fault| fault.note(format!("the call is `{}`:{}", self.signature(), self.doc));
-        let passed =
-            resolve::bind(self.name, kinds, args.positional, args.keywords).map_err(usage)?;
+        // Python's function may take more than this one, and then `except` would hide the difference.
+        let is_sure = args.keywords.is_empty() && self.meaning != Meaning::Type;
+        let passed = resolve::bind(self.name, kinds, args.positional, args.keywords)
+            .map_err(|fault| usage(if is_sure { fault } else { fault.sealed() }))?;
         let is_lacking = |(parameter, passed): &(&Parameter, &Passed<Value>)| {
             matches!((parameter.role, passed), (Role::Required | Role::Engine, Passed::Nothing))
         };

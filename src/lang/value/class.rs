@@ -300,21 +300,35 @@ impl Value {
     }
 
     /// The answer of the first method on `self`, or else of the second on `other`.
-    pub(super) fn either_special(
-        &self,
-        [left, right]: [&str; 2],
-        other: &Self,
-    ) -> Result<Option<Self>> {
-        let ask = |owner: &Self, name, argument: &Self| {
+    pub fn either_special(&self, [left, right]: [&str; 2], other: &Self) -> Result<Option<Self>> {
+        let ask = |owner: &Self, name, argument: &Self| -> Result<_> {
             let answer = owner.special(name, std::slice::from_ref(argument))?;
             Ok(answer.filter(|answer| answer.meaning() != Meaning::NotImplemented))
         };
         meter::check_stack()?;
-        ask(self, left, other)?.map_or_else(|| ask(other, right, self), |answer| Ok(Some(answer)))
+        let mut turns = [(self, left, other), (other, right, self)];
+        // A derived class goes first, unless all that it would do is to repeat its parent's arithmetic.
+        if let (Some(own), Some(derived)) = (self.class(), other.class())
+            && !own.is(derived)
+            && derived.derives_from(own)
+        {
+            let address = |class: &Class| class.find(right).and_then(|method| method.address());
+            if !right.starts_with("__r") || address(own) != address(derived) {
+                turns.reverse();
+            }
+        }
+        for (owner, name, argument) in turns {
+            if let Some(answer) = ask(owner, name, argument)? {
+                return Ok(Some(answer));
+            }
+        }
+        Ok(None)
     }
 
     /// Calls it with `owner` before the other arguments.
     pub fn call_on(&self, owner: &Self, args: Args) -> Result<Self> {
+        // A built-in may be a class's method, and lead straight back here.
+        meter::check_stack()?;
         let all: SmallVec<[Self; 4]> =
             std::iter::once(owner).chain(args.positional).cloned().collect();
         self.call_with(Args { positional: &all, ..args })

@@ -144,6 +144,12 @@ impl Value {
             // Python would have a float here, or an interval may be what is wanted after all.
             Self::Infinity(_) => fault,
             _ if self.is_interval() => fault,
+            _ if self.class().is_some_and(|class| {
+                class.find("__index__").or(class.find("__float__")).is_some()
+            }) =>
+            {
+                fault.help("convert it with `int(…)` or `float(…)`")
+            }
             _ => fault.raising(Raised::Type),
         }
     }

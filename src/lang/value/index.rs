@@ -77,7 +77,11 @@ impl Value {
     /// This value as an index into `length` items; a negative one counts from the end.
     #[inline]
     pub fn to_index(&self, length: usize) -> Result<usize> {
-        let index = self.to_int("an index")?;
+        let index = match self {
+            Self::Int(small) => *small,
+            _ if let Ok(small) = i64::try_from(self.to_big("an index")?) => small,
+            _ => raise!(Index, "an index is too large"),
+        };
         let place = if index < 0 { index.wrapping_add(length as i64) } else { index } as usize;
         if place < length { Ok(place) } else { Err(out_of_range(index, length)) }
     }
@@ -138,7 +142,7 @@ impl Value {
                 Some(length) if index.as_str().is_none() => object.item(index.to_index(length)?),
                 _ => object.keyed_item(index),
             },
-            Self::Class(class) if let Some(members) = class.find("__members__") => {
+            Self::Class(class) if let Some(members @ Self::Dict(_)) = class.find("__members__") => {
                 members.item(index)
             }
             // As in `list[int]`, which says nothing that matters to running.
@@ -178,8 +182,11 @@ impl Value {
 
     pub fn own_delete_item(&self, index: &Self) -> Result<()> {
         let Self::List(list) = self else {
-            let Self::Dict(dict) = self else { return Err(self.unchangeable()) };
-            return dict.remove(index)?.map(drop).ok_or_else(|| self.no_key(index));
+            return match self {
+                Self::Dict(dict) => dict.remove(index)?.map(drop).ok_or_else(|| self.no_key(index)),
+                Self::Object(object) => object.delete_item(index),
+                _ => Err(self.unchangeable()),
+            };
         };
         let length = list.read().len();
         let mut doomed = match index.downcast() {

@@ -216,7 +216,7 @@ impl Value {
                 by_index(count, move |index| meter::spend(4).and_then(|()| object.item(index)))
             }
             Self::Instance(instance) if !instance.base.is_none() => instance.base.iterate()?,
-            Self::Class(class) if let Some(members) = class.find("_listed_") => {
+            Self::Class(class) if let Some(members @ Self::Tuple(_)) = class.find("_listed_") => {
                 members.iterate()?
             }
             _ => {
@@ -299,7 +299,9 @@ impl Value {
             Self::Range(range) => range.count().ok()?.to_count("a count").ok(),
             Self::Object(object) => object.size(),
             Self::Instance(instance) => instance.base.known_length(),
-            Self::Class(class) => class.find("_listed_")?.known_length(),
+            Self::Class(class) if let Some(Self::Tuple(members)) = class.find("_listed_") => {
+                Some(members.len())
+            }
             _ => None,
         }
     }

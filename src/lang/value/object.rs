@@ -103,6 +103,10 @@ pub trait Object: Any {
         raise!(Type, "the items of a {} cannot be changed", self.type_name())
     }
 
+    fn delete_item(&self, _index: &Value) -> Result<()> {
+        raise!(Type, "the items of a {} cannot be changed", self.type_name())
+    }
+
     fn repr(&self) -> Result<Option<String>> {
         Ok(None)
     }

@@ -66,6 +66,16 @@ fn field(layout: &str, letter: char, value: &Value) -> Result<String> {
         'd' | 'i' | 'u' if !size.contains('.') => {
             number(&value.to_number("what `%d` takes")?.truncate()?.into(), 'd')
         }
+        'd' | 'i' | 'u'
+            if let Some((width, Ok(least))) =
+                size.split_once('.').map(|(width, least)| (width, least.parse::<usize>()))
+                && flags.is_empty() =>
+        {
+            let whole = Value::from(value.to_number("what `%d` takes")?.truncate()?);
+            let sign = usize::from(whole.precedes(&Value::Int(0), false)?);
+            Value::from(whole.format(&format!("0{}d", least.saturating_add(sign)))?)
+                .format(&format!(">{width}"))
+        }
         'x' | 'X' | 'o' => number(&value.to_big("what is formatted")?.into(), letter),
         'e' | 'E' | 'f' | 'F' | 'g' | 'G' if value.is_numeric() => number(value.base(), letter),
         'e' | 'E' | 'f' | 'F' | 'g' | 'G' => Err(value.mismatch("what is formatted", "a number")),

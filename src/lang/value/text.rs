@@ -9,6 +9,7 @@ use crate::number::{FormatSpec, Notation, Number, tex_of_numeral};
 
 /// Characters of a value that a message shows.
 const BRIEF: usize = 240;
+const BRIEF_STEPS: u64 = 1 << 24;
 
 /// A value as the reader sees it. It is never markup.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -216,7 +217,9 @@ impl Value {
     /// The start of its `repr`, for a message. It works even when the budget is spent.
     pub fn brief(&self) -> String {
         let write = || journal::leaving_no_trace(|| Writer::new(Style::Code, BRIEF).text(self));
-        let written = meter::with_allowance(1 << 24, write);
+        let (written, left) = meter::with_allowance(BRIEF_STEPS, || (write(), meter::steps_left()));
+        // The error may be caught and made again, and a class's `__repr__` may take any time.
+        meter::owe(BRIEF_STEPS.saturating_sub(left.max(0) as u64));
         let text = written.unwrap_or_else(|_| format!("<{}>", self.type_name()));
         match text.char_indices().nth(BRIEF) {
             Some((end, _)) => format!("{}…", &text[..end]),

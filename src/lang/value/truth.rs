@@ -2,6 +2,7 @@
 
 use super::{Handle, Value};
 use crate::base::fault::{Fault, Result};
+use crate::base::source::Span;
 use crate::lang::syntax::Name;
 
 /// In a combination, the later one prevails.
@@ -27,6 +28,8 @@ pub struct Truth {
     pub ranges: Vec<String>,
     /// What was compared, if it is a comparison that failed.
     pub sides: Option<[String; 2]>,
+    /// The places of the bounded trials that have gone into it.
+    pub trials: Vec<Span>,
 }
 
 impl From<Truth> for Value {
@@ -37,7 +40,15 @@ impl From<Truth> for Value {
 
 impl Truth {
     pub fn new(holds: bool, standing: Standing) -> Self {
-        Self { holds, standing, cases: None, example: Vec::new(), ranges: Vec::new(), sides: None }
+        Self {
+            holds,
+            standing,
+            cases: None,
+            example: Vec::new(),
+            ranges: Vec::new(),
+            sides: None,
+            trials: Vec::new(),
+        }
     }
 
     /// `None` for a value that is neither true nor false.
@@ -65,7 +76,16 @@ impl Truth {
             (a, b) => a.or(b),
         };
         self.cover(&other.ranges);
+        self.take_in(&other.trials);
         self
+    }
+
+    pub fn take_in(&mut self, trials: &[Span]) {
+        for trial in trials {
+            if !self.trials.contains(trial) {
+                self.trials.push(*trial);
+            }
+        }
     }
 
     pub fn cover(&mut self, ranges: &[String]) {
@@ -164,6 +184,7 @@ impl Tally {
 
     fn add_truth(&mut self, case: &Truth) {
         self.truth.cover(&case.ranges);
+        self.truth.take_in(&case.trials);
         if case.holds == self.is_any {
             self.truth.holds = self.is_any;
             self.is_decided = self.is_any || !case.is_tested();
