@@ -274,16 +274,23 @@ pub fn pay_for_product(a_bits: usize, b_bits: usize) -> Result<()> {
 
 /// Lowest terms take a greatest common divisor, whose time is quadratic.
 pub fn pay_for_fraction(a_bits: usize, b_bits: usize) -> Result<()> {
+    let steps = 40 + (a_bits / 64 + 2).saturating_mul(b_bits / 64 + 2);
+    admit_bits(a_bits.max(b_bits))
+        .and_then(|()| meter::spend(steps))
+        .map_err(|fault| blame_growth(fault, a_bits.max(b_bits)))
+}
+
+/// Explains a limit that was met by arithmetic on a fraction of so many bits.
+fn blame_growth(fault: Fault, bits: usize) -> Fault {
     /// Beyond this, a fraction's terms have almost surely been doubling in a loop.
     const LONG: usize = 50_000;
-    let steps = 40 + (a_bits / 64 + 2).saturating_mul(b_bits / 64 + 2);
-    admit_bits(a_bits.max(b_bits)).and_then(|()| meter::spend(steps)).map_err(|fault| {
-        if a_bits.max(b_bits) < LONG {
-            return fault;
-        }
-        let digits = a_bits.max(b_bits) * 3 / 10;
-        fault
-            .note(format!("arithmetic is exact, so the fractions are growing: this one has about {digits} digits"))
-            .help("keep them short with `round`, as in `x = round(x, 30)`")
-    })
+    if bits < LONG {
+        return fault;
+    }
+    let digits = bits * 3 / 10;
+    fault
+        .note(format!(
+            "arithmetic is exact, so the fractions are growing: this one has about {digits} digits"
+        ))
+        .help("keep them short with `round`, as in `x = round(x, 30)`")
 }

@@ -14,6 +14,9 @@ const LARGEST_DIRECT_ROOT: usize = 16;
 impl Number {
     pub fn pow(&self, exponent: &Self) -> Result<Self> {
         match (self, exponent) {
+            (Self::Ratio(_), Self::Int(whole)) => {
+                self.whole_power(whole).map_err(|fault| super::blame_growth(fault, self.bits()))
+            }
             (_, Self::Int(whole)) => self.whole_power(whole),
             (Self::Real(real), _) if real.is_e() => exponent.exp(),
             _ if self.is_zero() => self.whole_power(&(exponent.sign()? as i8).into()),

@@ -62,7 +62,7 @@ fn what_a_refused_block_left_unmade_is_not_reported_again() {
 fn fractions_that_keep_growing_are_named_with_their_cure() {
     let steps = |step| block(&format!("x = 2.0\nfor _ in range(50): x = {step}"));
     let book = steps("(2 * x + 5 / x**2) / 3");
-    book.write("book.toml", "title = \"Test\"\n[limits]\nnumber_size = 100_000\n");
+    book.write("book.toml", "title = \"Test\"\n[limits]\nnumber_size = 200_000\n");
     let run = book.expect(1, &["check"]);
     assert!(run.err.contains("fractions are growing") && run.err.contains("round"), "{}", run.err);
     steps("round((2 * x + 5 / x**2) / 3, 30)").expect(0, &["check"]);

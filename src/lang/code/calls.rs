@@ -50,6 +50,7 @@ impl Compiler {
             }
             ExprKind::Name(var) if var.local().is_none() => {
                 let operands = values(self);
+                self.code.callees.push((self.here(), callee.span));
                 Op::CallGlobal {
                     is_outcome,
                     count,

@@ -166,7 +166,8 @@ impl Compiler {
         });
     }
 
-    /// As in Python, the first source alone is evaluated at once. Its loop is handed to the new frame.
+    /// As in Python, the first source alone is evaluated at once. Its loop is handed to the new
+    /// frame.
     fn generator(&mut self, to: Register, made: &Comprehension) {
         let state = self.begin_loop(&made.clauses[0].source, false);
         let mut inner = Self::new(self.setting, self.span);

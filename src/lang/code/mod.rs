@@ -27,6 +27,8 @@ pub struct Code {
     pub ops: Vec<Op>,
     /// One for each op.
     pub spans: Vec<Span>,
+    /// The place of the name in each `CallGlobal`.
+    pub callees: Vec<(Label, Span)>,
     pub registers: usize,
     /// The steps that it takes, apart from its loops and its longer branches.
     pub cost: usize,

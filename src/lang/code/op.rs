@@ -519,7 +519,8 @@ pub enum Rare {
     Describe {
         site: usize,
     },
-    /// The tally. Gives the prover's answer for this clause and the later ones, or `None` for no case.
+    /// The tally. Gives the prover's answer for this clause and the later ones, or `None` for no
+    /// case.
     Prove {
         site: usize,
         clause: usize,

@@ -28,7 +28,11 @@ builtins! {
     /// A function with some of its arguments given beforehand.
     fn partial(function: &Value, args: Args) {
         let function = function.to_function("what `partial` takes first")?;
-        Ok(Value::object(Partial { function, positional: args.positional.into(), keywords: args.keywords.into() }))
+        Ok(Value::object(Partial {
+            function,
+            positional: args.positional.into(),
+            keywords: args.keywords.into(),
+        }))
     }
 }
 

@@ -9,7 +9,10 @@ builtins! {
 
     /// An attribute that a method computes.
     fn property(fget: &Value, fset: Option<&Value>) {
-        Ok(Value::object(Descriptor::Property { get: fget.clone(), set: fset.cloned().unwrap_or_default() }))
+        Ok(Value::object(Descriptor::Property {
+            get: fget.clone(),
+            set: fset.cloned().unwrap_or_default(),
+        }))
     }
 
     /// An attribute that a method computes once.
@@ -30,7 +33,9 @@ builtins! {
     #[means(Inspect)]
     fn getattr(engine: &Engine, value: &Value, name: &str, default: Given) {
         match (engine.attribute(value, &name.into()), default.0) {
-            (Err(fault), Some(default)) if fault.raised() == Some(Raised::Attribute) => Ok(default.clone()),
+            (Err(fault), Some(default)) if fault.raised() == Some(Raised::Attribute) => {
+                Ok(default.clone())
+            }
             (found, _) => found,
         }
     }
@@ -45,7 +50,9 @@ builtins! {
     }
 
     /// Sets an attribute by its name.
-    fn setattr(owner: &Value, name: &str, value: &Value) { set_attribute(owner, &name.into(), value.clone(), None) }
+    fn setattr(owner: &Value, name: &str, value: &Value) {
+        set_attribute(owner, &name.into(), value.clone(), None)
+    }
 
     /// An instance's attributes, as a dict that cannot change.
     #[means(Inspect)]
@@ -54,7 +61,9 @@ builtins! {
     /// What a class's own body assigns, apart from functions and properties.
     fn _constants(class: &Value) {
         let members = to_class(class)?.members.read().clone();
-        let constants = members.into_iter().filter(|(_, value)| !value.is_callable() && value.downcast::<Descriptor>().is_none());
+        let constants = members
+            .into_iter()
+            .filter(|(_, value)| !value.is_callable() && value.downcast::<Descriptor>().is_none());
         Value::dict(constants.map(|(name, value)| (Value::from(&*name), value)))
     }
 

@@ -13,7 +13,9 @@ builtins! {
 
     /// A dict with one value for all its keys.
     fn _dict_fromkeys(iterable: &Value, value: Option<&Value>) {
-        Value::dict(iterable.to_vec()?.into_iter().map(|key| (key, value.cloned().unwrap_or_default())))
+        Value::dict(
+            iterable.to_vec()?.into_iter().map(|key| (key, value.cloned().unwrap_or_default())),
+        )
     }
 
     /// What `fromkeys` is for a class that derives from `dict`.
@@ -30,14 +32,18 @@ builtins! {
     }
 
     /// Takes out a dict's oldest entry.
-    fn _pop_first(dict: &Handle<Dict>) { dict.write()?.remove_first().ok_or_else(|| empty("dict", Raised::Key)) }
+    fn _pop_first(dict: &Handle<Dict>) {
+        dict.write()?.remove_first().ok_or_else(|| empty("dict", Raised::Key))
+    }
 }
 
 builtins! {
     pub static SEQUENCE;
 
     /// The first place of a value.
-    fn index(this: &Value, value: &Value, start: Option<&Value>, stop: Option<&Value>) { index(this, value, start, stop) }
+    fn index(this: &Value, value: &Value, start: Option<&Value>, stop: Option<&Value>) {
+        index(this, value, start, stop)
+    }
 
     /// How often a value occurs.
     fn count(this: &Value, value: &Value) { count(this, value) }
@@ -47,15 +53,20 @@ builtins! {
     pub static LIST;
 
     /// Adds an item at the end.
-    fn append(this: &Handle<List>, item: &Value) { this.write().map(|mut items| items.push(item.clone())) }
+    fn append(this: &Handle<List>, item: &Value) {
+        this.write().map(|mut items| items.push(item.clone()))
+    }
 
     /// Adds items at the end.
-    fn extend(this: &Handle<List>, iterable: &Value) { Value::List(this.clone()).own_update(Add, iterable).map(drop) }
+    fn extend(this: &Handle<List>, iterable: &Value) {
+        Value::List(this.clone()).own_update(Add, iterable).map(drop)
+    }
 
     /// Adds an item before a place.
     fn insert(this: &Handle<List>, index: &Value, item: &Value) {
         let length = this.read().len();
-        let at = Slice::new(&[index.to_big("an index")?.into(), Value::None, Value::None], length)?.start as usize;
+        let at = Slice::new(&[index.to_big("an index")?.into(), Value::None, Value::None], length)?
+            .start as usize;
         meter::spend((length - at) / 8)?;
         this.write().map(|mut items| items.insert(at, item.clone()))
     }
@@ -77,7 +88,9 @@ builtins! {
     }
 
     /// The first place of a value.
-    fn index(this: &Value, value: &Value, start: Option<&Value>, stop: Option<&Value>) { index(this, value, start, stop) }
+    fn index(this: &Value, value: &Value, start: Option<&Value>, stop: Option<&Value>) {
+        index(this, value, start, stop)
+    }
 
     /// How often a value occurs.
     fn count(this: &Value, value: &Value) { count(this, value) }
@@ -130,11 +143,15 @@ builtins! {
 
     /// Takes out a key and gives its value, or else a default.
     fn pop(this: &Handle<Dict>, key: &Value, default: Given) {
-        this.remove(key)?.or_else(|| default.0.cloned()).ok_or_else(|| Value::Dict(this.clone()).no_key(key))
+        this.remove(key)?
+            .or_else(|| default.0.cloned())
+            .ok_or_else(|| Value::Dict(this.clone()).no_key(key))
     }
 
     /// Takes out the newest entry.
-    fn popitem(this: &Handle<Dict>) { this.write()?.remove_last().ok_or_else(|| empty("dict", Raised::Key)) }
+    fn popitem(this: &Handle<Dict>) {
+        this.write()?.remove_last().ok_or_else(|| empty("dict", Raised::Key))
+    }
 
     /// Adds entries.
     fn update(this: &Handle<Dict>, args: Args) { this.absorb(&Dict::of(entries(args)?)) }
@@ -158,12 +175,18 @@ builtins! {
     /// Takes out a member.
     fn remove(this: &Value, member: &Value) {
         let absent = || Fault::new(format!("{} is not in this set", member.brief()));
-        changeable(this)?.remove(member)?.ok_or_else(|| absent().raising(Raised::Key).carrying(vec![member.clone()]))
+        changeable(this)?
+            .remove(member)?
+            .ok_or_else(|| absent().raising(Raised::Key).carrying(vec![member.clone()]))
     }
 
     /// Takes out some member.
     fn pop(this: &Value) {
-        changeable(this)?.write()?.remove_last().map(|(member, _)| member).ok_or_else(|| empty("set", Raised::Key))
+        changeable(this)?
+            .write()?
+            .remove_last()
+            .map(|(member, _)| member)
+            .ok_or_else(|| empty("set", Raised::Key))
     }
 
     /// The members of any.
@@ -188,7 +211,9 @@ builtins! {
     fn difference_update(this: &Value, others: &[Value]) { combine_in_place(this, others, Sub) }
 
     /// Keeps the members of just one.
-    fn symmetric_difference_update(this: &Value, others: &[Value]) { combine_in_place(this, others, Xor) }
+    fn symmetric_difference_update(this: &Value, others: &[Value]) {
+        combine_in_place(this, others, Xor)
+    }
 
     /// Whether the other has every member.
     fn issubset(this: &Value, other: &Value) { this.precedes(&as_set(other)?, true) }

@@ -13,14 +13,18 @@ builtins! {
 
     /// The ways to choose `r` items, each any number of times.
     #[means(Selection)]
-    fn combinations_with_replacement(iterable: &Value, r: usize) { combinations(iterable.to_vec()?, r, 0) }
+    fn combinations_with_replacement(iterable: &Value, r: usize) {
+        combinations(iterable.to_vec()?, r, 0)
+    }
 
     /// The ways to arrange the items, or `r` of them.
     #[means(Selection)]
     fn permutations(iterable: &Value, r: Option<usize>) { Ok(permutations(iterable.to_vec()?, r)) }
 
     /// The ways to take one item from each collection.
-    fn product(iterables: &[Value], repeat: Option<usize>) { product(iterables, repeat.unwrap_or(1)) }
+    fn product(iterables: &[Value], repeat: Option<usize>) {
+        product(iterables, repeat.unwrap_or(1))
+    }
 }
 
 /// Gives what `pick` makes of `state`, and of each state that `advance` leads to.

@@ -22,7 +22,9 @@ builtins! {
     fn __init_subclass__(_args: Args) { Ok(()) }
 
     /// Sets an attribute, whatever the class says.
-    fn __setattr__(this: &Value, name: &str, value: &Value) { set_own_attribute(this, &name.into(), value.clone()) }
+    fn __setattr__(this: &Value, name: &str, value: &Value) {
+        set_own_attribute(this, &name.into(), value.clone())
+    }
 
     /// As `len`.
     fn __len__(this: &Value) { own_length(this) }
@@ -37,7 +39,9 @@ builtins! {
     fn __getitem__(this: &Value, index: &Value) { this.own_item(index) }
 
     /// As `this[index] = value`.
-    fn __setitem__(this: &Value, index: &Value, value: &Value) { this.own_set_item(index, value.clone()) }
+    fn __setitem__(this: &Value, index: &Value, value: &Value) {
+        this.own_set_item(index, value.clone())
+    }
 
     /// As `del this[index]`.
     fn __delitem__(this: &Value, index: &Value) { this.own_delete_item(index) }
@@ -67,7 +71,9 @@ builtins! {
     fn __next__(this: &Value) { next_of(this, None) }
 
     /// Resumes a generator with a value for its `yield`, and gives its next item.
-    fn send(this: &Value, value: &Value) { generator(this)?.send(value.clone()).and_then(|()| next_of(this, None)) }
+    fn send(this: &Value, value: &Value) {
+        generator(this)?.send(value.clone()).and_then(|()| next_of(this, None))
+    }
 
     /// Ends a generator.
     fn close(this: &Value) { generator(this)?.close() }

@@ -60,7 +60,11 @@ builtins! {
 
     /// A value's hash, for a class's `__hash__` to give.
     fn hash(value: &Value) {
-        Ok(if value.as_int().is_some() { value.clone() } else { Value::object(Mark(value.hash_part()?)) })
+        Ok(if value.as_int().is_some() {
+            value.clone()
+        } else {
+            Value::object(Mark(value.hash_part()?))
+        })
     }
 
     /// What tells an object from all others.
@@ -70,12 +74,19 @@ builtins! {
     }
 
     /// Writes to the author's terminal.
-    fn print(_engine: &Engine, values: &[Value], sep: Option<&str>, end: Option<&str>, flush: Option<bool>) {
+    fn print(
+        _engine: &Engine,
+        values: &[Value],
+        sep: Option<&str>,
+        end: Option<&str>,
+        flush: Option<bool>,
+    ) {
         let texts = values.iter().map(Value::to_text).collect::<Result<Vec<_>>>()?;
         let line = texts.join(sep.unwrap_or(" ")) + end.unwrap_or("\n");
         meter::spend(2_000 + 20 * line.len())?;
         // An essay may not drive the terminal, and a closed one is no fault of its own.
-        let line = line.replace(|letter: char| letter.is_control() && !"\n\t".contains(letter), "\u{fffd}");
+        let line = line
+            .replace(|letter: char| letter.is_control() && !"\n\t".contains(letter), "\u{fffd}");
         _ = (std::io::stderr().write_all(line.as_bytes()), flush);
         Ok(())
     }

@@ -16,7 +16,8 @@ builtins! {
     /// The lines of a file.
     fn read_lines(engine: &Engine, path: &str, raw: Option<bool>) {
         let file = open(engine, path)?;
-        let lines = if raw == Some(true) { file.text.lines().collect() } else { data::read_lines(&file) };
+        let lines =
+            if raw == Some(true) { file.text.lines().collect() } else { data::read_lines(&file) };
         let paid = |line: &str| meter::spend(8).map(|()| Value::from(line));
         Ok(Value::list(lines.into_iter().map(paid).collect::<Result<Vec<_>>>()?))
     }
@@ -46,7 +47,9 @@ builtins! {
     }
 
     /// The value in a JSON file.
-    fn read_json(engine: &Engine, path: &str) { json_value(data::read_json(&*open(engine, path)?)?) }
+    fn read_json(engine: &Engine, path: &str) {
+        json_value(data::read_json(&*open(engine, path)?)?)
+    }
 }
 
 fn open(engine: &Engine, path: &str) -> Result<Arc<SourceFile>> {

@@ -1,12 +1,14 @@
 //! A queue with two ends.
 
+use std::cell::{Cell, Ref, RefMut};
 use std::collections::VecDeque;
+use std::rc::Rc;
 
 use super::collections::empty;
 use crate::base::fault::{Raised, Result, raise};
 use crate::base::meter;
 use crate::lang::syntax::BinaryOp;
-use crate::lang::value::{Args, Contents, Mutable, Object, Slice, Value, builtins, position};
+use crate::lang::value::{Args, Contents, Iter, Mutable, Object, Slice, Value, builtins, position};
 
 builtins! {
     pub static BUILTINS;
@@ -14,7 +16,7 @@ builtins! {
     /// A queue with two ends, which drops items at the far one to stay within `maxlen`.
     #[means(OtherType)]
     fn deque(iterable: Option<&Value>, maxlen: Option<usize>) {
-        let made = Deque { items: Mutable::default(), most: maxlen };
+        let made = Deque { items: Rc::default(), most: maxlen };
         iterable.map_or(Ok(()), |items| made.extend(items, End::Back)).map(|()| Value::object(made))
     }
 }
@@ -28,13 +30,31 @@ enum End {
 }
 
 struct Deque {
-    items: Mutable<VecDeque<Value>>,
+    items: Rc<Items>,
     most: Option<usize>,
+}
+
+#[derive(Default)]
+struct Items {
+    queue: Mutable<VecDeque<Value>>,
+    /// Counts the changes that move items, so that a loop can notice them.
+    version: Cell<u64>,
+}
+
+impl Items {
+    fn read(&self) -> Ref<'_, VecDeque<Value>> {
+        self.queue.read()
+    }
+
+    fn reshape(&self) -> Result<RefMut<'_, VecDeque<Value>>> {
+        self.version.update(|version| version + 1);
+        self.queue.write()
+    }
 }
 
 impl Deque {
     fn push(&self, item: Value, end: End) -> Result<()> {
-        let mut items = self.items.write()?;
+        let mut items = self.items.reshape()?;
         match end {
             End::Front => items.push_front(item),
             End::Back => items.push_back(item),
@@ -57,14 +77,14 @@ impl Deque {
     }
 
     fn pop(&self, end: End) -> Result<Value> {
-        let mut items = self.items.write()?;
+        let mut items = self.items.reshape()?;
         if let End::Front = end { items.pop_front() } else { items.pop_back() }
             .ok_or_else(|| empty("deque", Raised::Index))
     }
 
     fn rearrange(&self, change: impl FnOnce(&mut VecDeque<Value>)) -> Result<()> {
         meter::spend(self.items.read().len() / 8)?;
-        self.items.write().map(|mut items| change(&mut items))
+        self.items.reshape().map(|mut items| change(&mut items))
     }
 }
 
@@ -105,7 +125,7 @@ impl Object for Deque {
                     .positional
                     .first()
                     .map_or(Ok(1), |steps| steps.to_int("the number of steps"))?;
-                let mut items = self.items.write()?;
+                let mut items = self.items.reshape()?;
                 let steps = steps.checked_rem_euclid(items.len() as i64).unwrap_or(0) as usize;
                 meter::spend(steps.min(items.len() - steps) / 8).map(|()| items.rotate_right(steps))
             }
@@ -143,9 +163,19 @@ impl Object for Deque {
         Ok(item)
     }
 
+    fn iterate(&self) -> Result<Option<Iter>> {
+        let (items, version, mut places) = (self.items.clone(), self.items.version.get(), 0..);
+        Ok(Some(Iter::from_fn(move || {
+            if items.version.get() != version {
+                raise!(Runtime, "a deque changed while a loop went through it");
+            }
+            Ok(places.next().and_then(|at| items.read().get(at).cloned()))
+        })))
+    }
+
     fn set_item(&self, index: &Value, value: Value) -> Result<()> {
         let at = index.to_index(self.items.read().len())?;
-        self.items.write().map(|mut items| items[at] = value)
+        self.items.queue.write().map(|mut items| items[at] = value)
     }
 
     fn delete_item(&self, index: &Value) -> Result<()> {
@@ -179,6 +209,6 @@ impl Object for Deque {
     }
 
     fn freeze(&self) {
-        self.items.guard.freeze();
+        self.items.queue.guard.freeze();
     }
 }

@@ -15,19 +15,27 @@ builtins! {
 
     /// The sum of the items.
     #[means(Sum)]
-    fn sum(iterable: &Value, start: Option<&Value>) { fold(iterable, BinaryOp::Add, start.unwrap_or(&Value::Int(0))) }
+    fn sum(iterable: &Value, start: Option<&Value>) {
+        fold(iterable, BinaryOp::Add, start.unwrap_or(&Value::Int(0)))
+    }
 
     /// The product of the items.
     #[means(Prod)]
-    fn prod(iterable: &Value, start: Option<&Value>) { fold(iterable, BinaryOp::Mul, start.unwrap_or(&Value::Int(1))) }
+    fn prod(iterable: &Value, start: Option<&Value>) {
+        fold(iterable, BinaryOp::Mul, start.unwrap_or(&Value::Int(1)))
+    }
 
     /// The first least item.
     #[means(Min)]
-    fn min(items: &[Value], key: Option<&Value>, default: Given) { extreme(Meaning::Min, items, key, default.0) }
+    fn min(items: &[Value], key: Option<&Value>, default: Given) {
+        extreme(Meaning::Min, items, key, default.0)
+    }
 
     /// The first greatest item.
     #[means(Max)]
-    fn max(items: &[Value], key: Option<&Value>, default: Given) { extreme(Meaning::Max, items, key, default.0) }
+    fn max(items: &[Value], key: Option<&Value>, default: Given) {
+        extreme(Meaning::Max, items, key, default.0)
+    }
 
     /// A list of the items in order.
     #[means(Sorted)]
@@ -47,7 +55,9 @@ builtins! {
     fn enumerate(iterable: &Value, start: Option<dashu_int::IBig>) {
         let mut items = iterable.iterate()?;
         let mut indices = counter(start.unwrap_or_default().into(), Value::Int(1));
-        Ok(Value::stream(move || items.advance()?.map(|item| Ok(Value::pair(indices()?, item))).transpose()))
+        Ok(Value::stream(move || {
+            items.advance()?.map(|item| Ok(Value::pair(indices()?, item))).transpose()
+        }))
     }
 
     /// A tuple of the first items, one of the second, and so on.
@@ -68,7 +78,9 @@ builtins! {
     fn map(function: &Value, iterable: &Value, more: &[Value]) {
         let function = function.to_function("what `map` takes first")?;
         let mut sources = open_all(&[std::slice::from_ref(iterable), more].concat())?;
-        Ok(Value::stream(move || abreast(&mut sources, false)?.map(|row| function.call(&row)).transpose()))
+        Ok(Value::stream(move || {
+            abreast(&mut sources, false)?.map(|row| function.call(&row)).transpose()
+        }))
     }
 
     /// The items that pass a test.
@@ -78,9 +90,13 @@ builtins! {
     fn iter(iterable: &Value, sentinel: Given) {
         if let Some(last) = sentinel.0.cloned() {
             let function = iterable.to_function("with a sentinel, what `iter` takes")?;
-            return Ok(Value::stream(move || function.call(&[]).and_then(|item| Ok((!item.equals(&last)?).then_some(item)))));
+            return Ok(Value::stream(move || {
+                function.call(&[]).and_then(|item| Ok((!item.equals(&last)?).then_some(item)))
+            }));
         }
-        iterable.special("__iter__", &[])?.map_or_else(|| iterable.iterate().map(Iter::into_stream), Ok)
+        iterable
+            .special("__iter__", &[])?
+            .map_or_else(|| iterable.iterate().map(Iter::into_stream), Ok)
     }
 
     /// An iterator's next item, or else a default.
@@ -96,7 +112,9 @@ builtins! {
             });
             Ok(())
         })?;
-        total.ok_or_else(|| Fault::new("`reduce` got no items and no initial value").raising(Raised::Type))
+        total.ok_or_else(|| {
+            Fault::new("`reduce` got no items and no initial value").raising(Raised::Type)
+        })
     }
 }
 

@@ -25,7 +25,10 @@ builtins! {
 
     /// Counts on for ever.
     fn count(start: Option<&Value>, step: Option<&Value>) {
-        let mut terms = counter(start.map_or(Value::Int(0), Value::clone), step.map_or(Value::Int(1), Value::clone));
+        let mut terms = counter(
+            start.map_or(Value::Int(0), Value::clone),
+            step.map_or(Value::Int(1), Value::clone),
+        );
         Ok(Value::stream(move || terms().map(Some)))
     }
 
@@ -66,11 +69,15 @@ builtins! {
     fn starmap(function: &Value, iterable: &Value) {
         let function = function.clone();
         let mut rows = iterable.iterate()?;
-        Ok(Value::stream(move || rows.advance()?.map(|row| function.call(&row.to_vec()?)).transpose()))
+        Ok(Value::stream(move || {
+            rows.advance()?.map(|row| function.call(&row.to_vec()?)).transpose()
+        }))
     }
 
     /// As `zip`, until the longest ends.
-    fn zip_longest(iterables: &[Value], fillvalue: Option<&Value>) { zip_longest(iterables, fillvalue) }
+    fn zip_longest(iterables: &[Value], fillvalue: Option<&Value>) {
+        zip_longest(iterables, fillvalue)
+    }
 
     /// The runs of items with equal keys, each after its key.
     fn groupby(iterable: &Value, key: Option<&Value>) { groupby(iterable, key) }

@@ -93,8 +93,8 @@ const REFUSED: &[(&str, &str)] = &[
         "the manual lists the built-ins, under \"The library\"",
     ),
     (
-        "EOFError FileNotFoundError FloatingPointError GeneratorExit IOError SystemExit TimeoutError \
-      UnicodeError Warning ExceptionGroup ModuleNotFoundError",
+        "EOFError FileNotFoundError FloatingPointError GeneratorExit IOError SystemExit \
+         TimeoutError UnicodeError Warning ExceptionGroup ModuleNotFoundError",
         "nothing raises it: derive a class from `Exception`",
     ),
     (

@@ -12,9 +12,9 @@ macro_rules! sources {
 }
 
 const SOURCES: [(&str, &str); 20] = sources![
-    "__future__" "abc" "bisect" "builtins" "collections" "collections.abc" "copy" "dataclasses" "enum"
-    "fractions" "functools" "heapq" "itertools" "math" "numbers" "operator" "random" "statistics"
-    "string" "typing"
+    "__future__" "abc" "bisect" "builtins" "collections" "collections.abc" "copy" "dataclasses"
+    "enum" "fractions" "functools" "heapq" "itertools" "math" "numbers" "operator" "random"
+    "statistics" "string" "typing"
 ];
 
 pub fn code(name: &str) -> Option<Arc<Code>> {

@@ -48,14 +48,21 @@ builtins! {
     fn log10(x: Number) { x.log_to_base(&10.into()) }
 
     /// The logarithm, to base e unless another is given.
-    fn log(x: Number, base: Option<Number>) { base.map_or_else(|| x.log(), |base| x.log_to_base(&base)) }
+    fn log(x: Number, base: Option<Number>) {
+        base.map_or_else(|| x.log(), |base| x.log_to_base(&base))
+    }
 
-    /// The nearest integer, or the nearest number with so many places. A tie goes to the even digit.
+    /// The nearest integer, or the nearest number with so many places. A tie goes to the even
+    /// digit.
     #[means(Round)]
     fn round(number: &Value, ndigits: Option<i64>) {
         match ndigits {
-            Some(places) if let Some(own) = number.special("__round__", &[places.into()])? => Ok(own),
-            Some(places) => number.to_number("what `round` takes")?.round_to(places).map(Value::from),
+            Some(places) if let Some(own) = number.special("__round__", &[places.into()])? => {
+                Ok(own)
+            }
+            Some(places) => {
+                number.to_number("what `round` takes")?.round_to(places).map(Value::from)
+            }
             None => of_one(number, "round", Number::round),
         }
     }
@@ -91,7 +98,9 @@ builtins! {
     fn lcm(integers: &[Value]) {
         integers.iter().try_fold(Value::Int(1), |a, b| match gcd(&a, b)? {
             Value::Int(0) => Ok(Value::Int(0)),
-            common => Ok(a.binary(FloorDiv, &common)?.binary(Mul, b)?.to_number("this")?.abs()?.into()),
+            common => {
+                Ok(a.binary(FloorDiv, &common)?.binary(Mul, b)?.to_number("this")?.abs()?.into())
+            }
         })
     }
 
@@ -101,7 +110,9 @@ builtins! {
 
     /// The number of ways to arrange `k` of `n` things.
     #[means(Perm)]
-    fn perm(n: IBig, k: Option<IBig>) { falling(&natural(n.clone(), "`n`")?, &natural(k.unwrap_or(n), "`k`")?) }
+    fn perm(n: IBig, k: Option<IBig>) {
+        falling(&natural(n.clone(), "`n`")?, &natural(k.unwrap_or(n), "`k`")?)
+    }
 
     /// The number of ways to choose `k` of `n` things.
     #[means(Comb)]
@@ -121,7 +132,9 @@ builtins! {
     /// The largest of 1, k, k², … that is at most `n`.
     #[means(FloorPower)]
     fn floor_power(n: IBig, k: IBig) {
-        let Some(power) = largest_power(&n, k)? else { bail!("`n` must be at least 1, but it is {}", Value::from(n).brief()) };
+        let Some(power) = largest_power(&n, k)? else {
+            bail!("`n` must be at least 1, but it is {}", Value::from(n).brief())
+        };
         Ok(power)
     }
 }

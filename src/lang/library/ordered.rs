@@ -9,12 +9,24 @@ builtins! {
     pub static BUILTINS;
 
     /// The first place at which a value would keep a list in order.
-    fn bisect_left(a: &Value, x: &Value, lo: Option<usize>, hi: Option<usize>, key: Option<&Value>) {
+    fn bisect_left(
+        a: &Value,
+        x: &Value,
+        lo: Option<usize>,
+        hi: Option<usize>,
+        key: Option<&Value>,
+    ) {
         search(a, x, bounds(a, lo, hi)?, key, false)
     }
 
     /// The last place at which a value would keep a list in order.
-    fn bisect_right(a: &Value, x: &Value, lo: Option<usize>, hi: Option<usize>, key: Option<&Value>) {
+    fn bisect_right(
+        a: &Value,
+        x: &Value,
+        lo: Option<usize>,
+        hi: Option<usize>,
+        key: Option<&Value>,
+    ) {
         search(a, x, bounds(a, lo, hi)?, key, true)
     }
 

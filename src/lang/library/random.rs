@@ -19,7 +19,11 @@ builtins! {
 
     /// A source of random numbers, at seed 0.
     fn _twister(engine: &Engine) {
-        Ok(Value::object(Twister { engine: engine.handle(), state: RefCell::new(State::of(&IBig::ZERO)?), guard: Guard::default() }))
+        Ok(Value::object(Twister {
+            engine: engine.handle(),
+            state: RefCell::new(State::of(&IBig::ZERO)?),
+            guard: Guard::default(),
+        }))
     }
 }
 

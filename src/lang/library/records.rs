@@ -23,13 +23,21 @@ builtins! {
 
     /// What `typing.NamedTuple` is.
     fn _named_tuple(typename: &str, fields: &Value, defaults: Option<&Value>) {
-        let name = |field: Value| if field.as_str().is_some() { Ok(field) } else { field.item(&Value::Int(0)) };
+        let name = |field: Value| {
+            if field.as_str().is_some() { Ok(field) } else { field.item(&Value::Int(0)) }
+        };
         let names = fields.to_vec()?.into_iter().map(name).collect::<Result<Vec<_>>>()?;
         named_tuple(typename, &Value::list(names), defaults)
     }
 
     /// Says how a dataclass treats one field.
-    fn _field(default: Given, default_factory: Option<&Value>, init: Option<bool>, repr: Option<bool>, compare: Option<bool>) {
+    fn _field(
+        default: Given,
+        default_factory: Option<&Value>,
+        init: Option<bool>,
+        repr: Option<bool>,
+        compare: Option<bool>,
+    ) {
         Ok(Value::object(Field {
             name: "".into(),
             default: default_factory.or(default.0).cloned(),
@@ -54,7 +62,9 @@ builtins! {
         let class = to_class(class)?;
         let fields = record_of(class)?;
         let items = match args {
-            Args { positional, keywords: [], .. } if positional.len() == fields.fields.len() => Tuple::joined(positional, &[]),
+            Args { positional, keywords: [], .. } if positional.len() == fields.fields.len() => {
+                Tuple::joined(positional, &[])
+            }
             _ => Tuple::joined(&values_of(class, &fields, args)?, &[]),
         };
         Ok(Value::Tuple(items.of_class(class.clone())))
@@ -68,7 +78,8 @@ builtins! {
         let (class, _) = parts(this)?;
         let mut items = this.to_vec()?;
         for (name, value) in args.keywords {
-            let Some(at) = class.slots.borrow().get_index_of(name).filter(|at| *at < items.len()) else {
+            let Some(at) = class.slots.borrow().get_index_of(name).filter(|at| *at < items.len())
+            else {
                 raise!(Value, "`{}` has no field `{name}`", class.name)
             };
             items[at] = value.clone();
@@ -87,7 +98,10 @@ builtins! {
         let (class, record) = parts(this)?;
         let values = values_of(class, &record, args)?;
         if let Some(instance) = this.instance() {
-            values.into_iter().enumerate().try_for_each(|(at, value)| instance.set_field(at, value))?;
+            values
+                .into_iter()
+                .enumerate()
+                .try_for_each(|(at, value)| instance.set_field(at, value))?;
         }
         this.special("__post_init__", &[]).map(drop)
     }
@@ -97,7 +111,8 @@ builtins! {
         meter::check_stack()?;
         let (class, record) = parts(this)?;
         let shown = record.fields.iter().enumerate().filter(|(_, field)| field.is_shown);
-        let shown = shown.map(|(at, field)| Ok(format!("{}={}", field.name, field_of(this, at)?.repr()?)));
+        let shown =
+            shown.map(|(at, field)| Ok(format!("{}={}", field.name, field_of(this, at)?.repr()?)));
         Ok(format!("{}({})", class.name, shown.collect::<Result<Vec<_>>>()?.join(", ")))
     }
 

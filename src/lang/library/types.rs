@@ -44,7 +44,9 @@ builtins! {
     fn Fraction(numerator: Option<&Value>, denominator: Option<&Value>) {
         match (numerator.and_then(Value::as_str), denominator) {
             (Some(text), None) => spelt(text, ""),
-            _ => numerator.unwrap_or(&Value::Int(0)).binary(BinaryOp::Div, denominator.unwrap_or(&Value::Int(1))),
+            _ => numerator
+                .unwrap_or(&Value::Int(0))
+                .binary(BinaryOp::Div, denominator.unwrap_or(&Value::Int(1))),
         }
     }
 
@@ -97,7 +99,10 @@ builtins! {
 
     /// An object that equals only itself.
     #[means(Object)]
-    fn object() { Value::Class(Class::new("object".into(), &Value::None, Members::default(), Vec::new())?).call(&[]) }
+    fn object() {
+        Value::Class(Class::new("object".into(), &Value::None, Members::default(), Vec::new())?)
+            .call(&[])
+    }
 
     /// The type or the class of a value.
     #[means(Type)]

@@ -15,7 +15,8 @@ use crate::number::Number;
 /// The table of the methods that any value may have, such as `__len__`.
 const COMMON: usize = 6;
 
-/// Which table holds a value's methods: those of lists, other sequences, dicts, sets, strings or numbers.
+/// Which table holds a value's methods: those of lists, other sequences, dicts, sets, strings or
+/// numbers.
 #[inline(always)]
 pub fn method_kind(value: &Value) -> Option<usize> {
     Some(match value.base() {
@@ -369,6 +370,10 @@ pub fn set_own_attribute(owner: &Value, name: &Name, value: Value) -> Result<()>
         }
         Value::Class(class) => class.members.write()?,
         Value::Function(function) => function.attributes.write()?,
+        // Python would allow it on a module or a cached function.
+        Value::Object(_) => {
+            return Err(Fault::new(format!("{} cannot be given attributes", owner.kind())));
+        }
         _ => raise!(Attribute, "{} cannot be given attributes", owner.plain()?.kind()),
     };
     let old = if value.if_set().is_some() {

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use super::Engine;
 use super::stack::Frame;
-use crate::base::fault::{Fault, Raised, Result, raise};
+use crate::base::fault::{Fault, Raised, Result, bail};
 use crate::base::meter;
 use crate::lang::code::{Label, Op, Rare};
 use crate::lang::value::{Object, Value};
@@ -43,6 +43,12 @@ pub fn catch(frame: Frame, at: Label, fault: Fault) -> Result<Label> {
     let span = code.spans[at as usize];
     let fault = match code.ops[at as usize] {
         _ if code.is_library => fault,
+        Op::CallGlobal { global, .. }
+            if frame.function().unit.globals[global as usize].peek().is_none()
+                && let Some((_, name)) = code.callees.iter().find(|(call, _)| *call == at) =>
+        {
+            fault.at(*name)
+        }
         Op::Call { .. } | Op::CallGlobal { .. } | Op::CallMethod { .. } | Op::EndFold { .. } => {
             fault.through(span)
         }
@@ -101,9 +107,8 @@ impl Engine {
             (Some(caught), Value::Class(class))
                 if self.is_exception(wanted, "BaseException")? =>
             {
-                Ok(
-                    matches!(self.class_of(&caught.fault)?, Value::Class(own) if own.derives_from(class)),
-                )
+                let own = self.class_of(&caught.fault)?;
+                Ok(matches!(own, Value::Class(own) if own.derives_from(class)))
             }
             _ => Err(wanted.mismatch("what `except` names", "a class of exceptions")),
         }
@@ -112,7 +117,8 @@ impl Engine {
     /// Always gives a fault.
     pub(super) fn raise(&self, raised: Option<&Value>) -> Result<()> {
         let Some(raised) = raised else {
-            raise!(Runtime, "there is no exception here to raise again")
+            // In Python it may be one that a caller is handling.
+            bail!("a bare `raise` must stand inside an `except`")
         };
         if let Some(caught) = raised.downcast::<Caught>() {
             return Err(caught.fault.clone());

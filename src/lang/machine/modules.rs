@@ -9,7 +9,7 @@ use super::Engine;
 use crate::base::fault::{Fault, Result, bail};
 use crate::base::meter;
 use crate::base::source::{Excerpt, ReadError, SourceFile};
-use crate::lang::syntax::{Member, Name, slips};
+use crate::lang::syntax::{Import, Member, Name, slips};
 use crate::lang::value::{Handle, Namespace, Object, Value, Variable, journal};
 
 #[derive(Clone)]
@@ -102,8 +102,21 @@ impl Engine {
         Ok(None)
     }
 
+    /// The error that an import would meet, if that can be told without running the author's code.
+    pub(super) fn refused_import(&self, import: &Import) -> Option<Fault> {
+        if let Some(fault) = self.lacks_module(&import.module) {
+            return Some(fault.at(import.span));
+        }
+        let (Member::Named(name, span), Ok(None)) = (&import.member, self.own_file(&import.module))
+        else {
+            return None;
+        };
+        let module = self.standard_module(&import.module)?;
+        self.member(module.downcast()?, name).err().map(|fault| fault.at(*span))
+    }
+
     /// The error for importing `name`, if there is no such module.
-    pub(super) fn lacks_module(&self, name: &str) -> Option<Fault> {
+    fn lacks_module(&self, name: &str) -> Option<Fault> {
         let is_there =
             !matches!(self.own_file(name), Ok(None)) || self.library().module(name).is_some();
         (!is_there).then(|| {
@@ -168,7 +181,8 @@ impl Engine {
                 let is_public =
                     |each: &Handle<Variable>| !module.is_standard || !each.name.starts_with('_');
                 for source in module.names.assigned().into_iter().filter(is_public) {
-                    // Each name keeps the statement that defined it, and so leans on that one alone.
+                    // Each name keeps the statement that defined it, and so leans on that one
+                    // alone.
                     let target = self.variable(into, &source.name);
                     journal::run_as(source.writer(), || {
                         target.set(source.peek().unwrap_or_default())

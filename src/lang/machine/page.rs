@@ -155,11 +155,7 @@ impl Engine {
         let mut refusals = Vec::new();
         let mut visit = |statement: &Stmt| {
             if let StmtKind::Import(imports) = &statement.kind {
-                refusals.extend(
-                    imports
-                        .iter()
-                        .filter_map(|each| Some(self.lacks_module(&each.module)?.at(each.span))),
-                );
+                refusals.extend(imports.iter().filter_map(|import| self.refused_import(import)));
             }
             statement.each_expr(&mut |expr| {
                 expr.walk(&mut |part| {
@@ -194,7 +190,9 @@ impl Engine {
         each_stmt(unfinished, &mut |statement| match &statement.kind {
             StmtKind::Assign(targets, _) => changed.extend(targets.iter().filter_map(container)),
             StmtKind::Update(target, ..) => changed.extend(container(target)),
-            StmtKind::Expr(Expr { kind: ExprKind::Call(callee, _), .. }) if matches!(&callee.kind, ExprKind::Attribute(_, name) if CHANGERS.split(' ').any(|each| each == &**name)) =>
+            StmtKind::Expr(Expr { kind: ExprKind::Call(callee, _), .. })
+                if let ExprKind::Attribute(_, name) = &callee.kind
+                    && CHANGERS.split(' ').any(|each| each == &**name) =>
             {
                 changed.extend(container(callee));
             }

@@ -59,7 +59,10 @@ macro_rules! shown_as {
 }
 shown_as! {
     Native: |builtin| (builtin.name, builtin.doc);
-    Source: |code| (code.function.as_ref().map(|function| &function.source), Vec::from_iter(code.captures.iter().map(|local| local.name())));
+    Source: |code| (
+        code.function.as_ref().map(|function| &function.source),
+        Vec::from_iter(code.captures.iter().map(|local| local.name())),
+    );
     Recipe: |portable| portable.kind;
 }
 
@@ -73,7 +76,8 @@ enum Node {
     Standard(Name, Option<Name>),
     Module(Name, Vec<usize>),
     Range(Vec<Item>),
-    /// A tuple, list, dict or set of that type, or an instance: its items, then its class and fields.
+    /// A tuple, list, dict or set of that type, or an instance: its items, then its class and
+    /// fields.
     Data {
         kind: Meaning,
         items: Vec<Item>,
@@ -106,8 +110,8 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    /// Also gives the classes and the objects without a hash that it holds, in a fixed order. There is
-    /// none if the values reach a file, a solver, the prover, an iterator or an interval.
+    /// Also gives the classes and the objects without a hash that it holds, in a fixed order. There
+    /// is none if the values reach a file, a solver, the prover, an iterator or an interval.
     pub fn take(engine: &Engine, roots: &[Value]) -> Option<(Self, Vec<Value>)> {
         let mut reader = Reader::default();
         for value in engine.modules.standard() {

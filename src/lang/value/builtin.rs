@@ -27,8 +27,10 @@ pub struct Builtin {
 pub enum Meaning {
     Opaque, NotImplemented, Cache, Inspect, Domain,
     All, Any, Len, Sum, Prod, Min, Max, Sorted, Reversed, Enumerate, Zip, Map, Selection,
-    Abs, Floor, Ceil, Trunc, Round, DivMod, Pow, Sqrt, Isqrt, Gcd, Factorial, Comb, Perm, IsPower, FloorPower,
-    Object, Type, Bool, Int, Float, Fraction, Str, Tuple, List, Dict, Set, FrozenSet, Range, Slice, OtherType,
+    Abs, Floor, Ceil, Trunc, Round, DivMod, Pow, Sqrt, Isqrt, Gcd, Factorial, Comb, Perm,
+    IsPower, FloorPower,
+    Object, Type, Bool, Int, Float, Fraction, Str, Tuple, List, Dict, Set, FrozenSet, Range, Slice,
+    OtherType,
 }
 
 impl Meaning {
@@ -69,27 +71,27 @@ macro_rules! builtins {
         fn $name:ident($($parameter:ident: $kind:ty),* $(,)?) $body:block
     )*) => {
         $visibility static $table: &[$crate::lang::value::Builtin] = {
-        // A built-in is known by its address, and only a named static is sure to have just one.
-        static ALL: [$crate::lang::value::Builtin; [$(stringify!($name)),*].len()] = [$({
+            // A built-in is known by its address, and only a named static surely has just one.
             use $crate::lang::value as value;
-            value::Builtin {
-                name: value::plain_name(stringify!($name)),
-                doc: concat!($($doc),+),
-                parameters: &[$(value::Parameter {
-                    name: value::plain_name(stringify!($parameter)),
-                    role: <$kind as value::Argument>::ROLE,
-                }),*],
-                meaning: [$(value::Meaning::$meaning,)? value::Meaning::Opaque][0],
-                run: |builtin, args| {
-                    const ROLES: &[value::Role] = &[$(<$kind as value::Argument>::ROLE),*];
-                    let _reader = &mut value::Reader::new(builtin, ROLES, args)?;
-                    $(let $parameter: $kind = _reader.take()?;)*
-                    let result: $crate::base::fault::Result<_> = $body;
-                    result.map(Into::into)
-                },
-            }
-        }),*];
-        &ALL
+            static ALL: [value::Builtin; [$(stringify!($name)),*].len()] = [$({
+                value::Builtin {
+                    name: value::plain_name(stringify!($name)),
+                    doc: concat!($($doc),+),
+                    parameters: &[$(value::Parameter {
+                        name: value::plain_name(stringify!($parameter)),
+                        role: <$kind as value::Argument>::ROLE,
+                    }),*],
+                    meaning: [$(value::Meaning::$meaning,)? value::Meaning::Opaque][0],
+                    run: |builtin, args| {
+                        const ROLES: &[value::Role] = &[$(<$kind as value::Argument>::ROLE),*];
+                        let _reader = &mut value::Reader::new(builtin, ROLES, args)?;
+                        $(let $parameter: $kind = _reader.take()?;)*
+                        let result: $crate::base::fault::Result<_> = $body;
+                        result.map(Into::into)
+                    },
+                }
+            }),*];
+            &ALL
         };
     };
 }
@@ -135,7 +137,8 @@ impl Builtin {
         let kinds = kinds.chain(is_raw.then_some(("", ParameterKind::DoubleStar)));
         let usage =
             |fault: Fault| fault.note(format!("the call is `{}`:{}", self.signature(), self.doc));
-        // Python's function may take more than this one, and then `except` would hide the difference.
+        // Python's function may take more than this one, and then `except` would hide the
+        // difference.
         let is_sure = args.keywords.is_empty() && self.meaning != Meaning::Type;
         let passed = resolve::bind(self.name, kinds, args.positional, args.keywords)
             .map_err(|fault| usage(if is_sure { fault } else { fault.sealed() }))?;

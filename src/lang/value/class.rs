@@ -307,7 +307,8 @@ impl Value {
         };
         meter::check_stack()?;
         let mut turns = [(self, left, other), (other, right, self)];
-        // A derived class goes first, unless all that it would do is to repeat its parent's arithmetic.
+        // A derived class goes first, unless all that it would do is to repeat its parent's
+        // arithmetic.
         if let (Some(own), Some(derived)) = (self.class(), other.class())
             && !own.is(derived)
             && derived.derives_from(own)
@@ -327,8 +328,9 @@ impl Value {
 
     /// Calls it with `owner` before the other arguments.
     pub fn call_on(&self, owner: &Self, args: Args) -> Result<Self> {
-        // A built-in may be a class's method, and lead straight back here.
+        // A built-in may be a class's method, and lead straight back here with one more argument.
         meter::check_stack()?;
+        meter::spend(args.positional.len())?;
         let all: SmallVec<[Self; 4]> =
             std::iter::once(owner).chain(args.positional).cloned().collect();
         self.call_with(Args { positional: &all, ..args })

@@ -171,7 +171,8 @@ impl Locks {
         self.0.borrow().iter().filter_map(Weak::upgrade).map(Freeze).collect()
     }
 
-    /// If `holder` is a cached function, and all that holds the variable, has it forget its results.
+    /// If `holder` is a cached function, and all that holds the variable, has it forget its
+    /// results.
     pub fn release(&self, holder: &Value) -> bool {
         let Value::Object(object) = holder else { return false };
         let is_own =

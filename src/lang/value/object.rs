@@ -38,7 +38,8 @@ pub trait Object: Any {
         raise!(Type, "a {} cannot be called", self.type_name())
     }
 
-    /// With a length and [`Object::item`], it indexes, slices, iterates, prints and compares as a list.
+    /// With a length and [`Object::item`], it indexes, slices, iterates, prints and compares as a
+    /// list.
     fn len(&self) -> Option<usize> {
         None
     }
