@@ -68,6 +68,7 @@ fn what_python_would_answer_differently_is_refused() {
         "'٣'.isdecimal()",
         "'ß'.casefold()",
         "bool(len)",
+        "class Seen: __get__ = None",
         "bool(x for x in [])",
         "f'{65:c}'",
         "int('0x1f', 0)",

@@ -120,6 +120,7 @@ fn code_that_runs_wild_ends_in_an_error() {
     ];
     let others = [
         "def g(): yield from g()\nnext(g())",
+        "def g():\n    try: yield 1\n    finally: pass\nme = g(); next(me); me.close()",
         "def g(): yield me.send(1)\nme = g(); next(me)",
         "def g(): yield me.close()\nme = g(); next(me)",
         "me = map(lambda _: next(me), [1]); next(me)",

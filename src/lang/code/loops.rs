@@ -191,7 +191,7 @@ impl Compiler {
         self.rounds(state, item, self.span, |this| {
             this.emit(Op::Yield { to: item, from: item.into() });
             let is_quiet = this.emit(Op::JumpNone { when: true, test: item.into(), target: 0 });
-            this.rare(Rare::Fail("`send` through `yield from` is not supported", this.span), &[]);
+            this.rare(Rare::Send, &[state.into(), item.into()]);
             this.land([is_quiet]);
         });
         self.rare_into(to, Rare::Delegated, &[source]);

@@ -1,5 +1,7 @@
 //! Register code. It is immutable and holds no values, so threads and pages may share it.
 
+#![expect(clippy::mutable_key_type, reason = "a `Local` is hashed by its address alone")]
+
 mod calls;
 mod compiler;
 mod conditions;

@@ -489,6 +489,8 @@ pub enum Rare {
     IsCaught,
     /// What a handler caught.
     Exception,
+    /// The source of a `yield from`, and a value that was sent to it.
+    Send,
     /// What `yield from` went through.
     Delegated,
     /// The subject. Gives its items as `UnpackAround` does, or `None`.

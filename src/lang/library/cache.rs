@@ -160,7 +160,9 @@ impl Object for Cached {
     }
 
     fn call_method(&self, _: &Value, args: Args) -> Result<Value> {
-        args.exactly([]).map(|[]| self.forget().into())
+        args.exactly([])?;
+        self.forget();
+        Ok(Value::None)
     }
 
     fn held(&self) -> Vec<Value> {

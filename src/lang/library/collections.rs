@@ -100,7 +100,10 @@ builtins! {
         if !none.is_empty() {
             raise!(Type, "`sort` takes only `key=` and `reverse=`");
         }
+        // A change that a comparison made to the list would be lost, so none is allowed.
+        let reading = this.read();
         let items = sorted(copy_of(this)?, key, reverse)?;
+        drop(reading);
         this.write().map(|mut own| *own = items)
     }
 

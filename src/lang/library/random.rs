@@ -6,6 +6,7 @@ use std::rc::Rc;
 use dashu_base::{BitTest, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 use rand_mt::Mt;
+use sha2::{Digest, Sha512};
 
 use crate::base::fault::{Result, raise};
 use crate::base::meter;
@@ -21,7 +22,7 @@ builtins! {
     fn _twister(engine: &Engine) {
         Ok(Value::object(Twister {
             engine: engine.handle(),
-            state: RefCell::new(State::of(&IBig::ZERO)?),
+            state: RefCell::new(State::of(&Value::Int(0))?),
             guard: Guard::default(),
         }))
     }
@@ -33,12 +34,22 @@ struct State {
 }
 
 impl State {
-    fn of(seed: &IBig) -> Result<Self> {
+    fn of(given: &Value) -> Result<Self> {
+        let seed = match given.as_str() {
+            Some(text) => {
+                meter::spend(text.len())?;
+                UBig::from_be_bytes(&[text.as_bytes(), &Sha512::digest(text)].concat()).into()
+            }
+            None => given
+                .as_big()
+                .ok_or_else(|| given.mismatch("the seed", "an integer or a string").sealed())?,
+        };
+        let name = given.as_str().map_or_else(|| seed.clone().into(), Value::from).brief();
         meter::spend(2_000 + seed.bit_len())?;
         let mut bytes = seed.unsigned_abs().to_le_bytes().to_vec();
         bytes.resize(bytes.len().next_multiple_of(4).max(4), 0);
         let key = bytes.as_chunks().0.iter().map(|word| u32::from_le_bytes(*word));
-        Ok(Self { words: Mt::new_with_key(key), seed: Value::from(seed.clone()).brief() })
+        Ok(Self { words: Mt::new_with_key(key), seed: name })
     }
 
     /// Words are drawn from the lowest up, and the last gives its highest bits.
@@ -101,8 +112,8 @@ impl Object for Twister {
             }
             ("bits", [count]) => state.bits(count.to_count("the number of bits")?),
             ("seed", [seed]) => {
-                State::of(&seed.to_big("the seed").map_err(|fault| fault.sealed())?)
-                    .map(|new| (*state = new).into())
+                *state = State::of(seed)?;
+                Ok(Value::None)
             }
             ("fraction", []) => state.fraction(),
             (name, _) => raise!(Type, "these arguments do not fit `{name}`"),

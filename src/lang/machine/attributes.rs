@@ -93,6 +93,31 @@ impl Object for NativeMethod {
     }
 }
 
+/// The same, as its type gives it out: `deque.pop`.
+struct TypeMethod {
+    kind: &'static str,
+    name: Name,
+}
+
+impl Object for TypeMethod {
+    fn type_name(&self) -> &'static str {
+        "method"
+    }
+
+    fn is_callable(&self) -> bool {
+        true
+    }
+
+    fn call(&self, args: Args) -> Result<Value> {
+        match args.positional {
+            [owner @ Value::Object(_), positional @ ..] if owner.native_name() == self.kind => {
+                call_native(owner, Args { name: &self.name, positional, ..args })
+            }
+            _ => raise!(Type, "`{}` acts on a {}", self.name, self.kind),
+        }
+    }
+}
+
 fn call_native(owner: &Value, args: Args) -> Result<Value> {
     let Value::Object(object) = owner else { unreachable!("only an object has such methods") };
     meter::check_stack()?;
@@ -254,6 +279,13 @@ impl Engine {
                 (*function.syntax().name).into()
             }
             (Value::Function(function), "__doc__") => function.syntax().doc().into(),
+            (Value::Builtin(builtin), _)
+                if builtin.name == "deque"
+                    && let Value::Object(sample) = owner.call(&[])?
+                    && sample.methods().contains(&&**name) =>
+            {
+                Value::object(TypeMethod { kind: builtin.name, name: name.clone() })
+            }
             (Value::Builtin(builtin), "__name__") => builtin.name.into(),
             (Value::Builtin(builtin), "__doc__") => builtin.doc.trim().into(),
             (Value::Builtin(builtin), _)

@@ -168,6 +168,15 @@ impl Source for Generator {
         Ok(())
     }
 
+    fn admit_closing(&self) -> Result<()> {
+        if let State::Waiting { next, .. } = self.state
+            && self.function.unit.code.handlers.iter().any(|each| each.covers.contains(&(next - 1)))
+        {
+            return Err(Fault::new("a generator that waits inside a `try` cannot be closed"));
+        }
+        Ok(())
+    }
+
     fn result(&mut self) -> Value {
         if let State::Done(result) = &self.state { result.clone() } else { Value::None }
     }

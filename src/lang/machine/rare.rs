@@ -60,7 +60,10 @@ impl Engine {
                     .filter_map(|(name, value)| Some((name.clone(), held(value)?)));
                 make_class(name, base, members.collect(), annotations)?
             }
-            (Rare::Retire(home), _) => variable_at(frame, *home).retire().into(),
+            (Rare::Retire(home), _) => {
+                variable_at(frame, *home).retire();
+                Value::None
+            }
             (Rare::Delete(home), _) => variable_at(frame, *home).set(Value::Unset)?.into(),
             (Rare::Import(module, member), _) => {
                 self.import(module, member, &unit.namespace, unit.code.is_library)?
@@ -130,6 +133,8 @@ impl Engine {
             (Rare::Raise, _) => self.raise(values.first())?.into(),
             (Rare::IsCaught, [caught, class]) => self.is_caught(caught, class)?.into(),
             (Rare::Exception, [caught]) => self.exception(caught)?,
+            (Rare::Send, [Value::Stream(source), sent]) => source.send(sent.clone())?.into(),
+            (Rare::Send, _) => raise!(Attribute, "only a generator can be sent a value"),
             (Rare::Delegated, [Value::Stream(source)]) => source.result(),
             (Rare::Delegated, _) => Value::None,
             (&Rare::MatchSequence { star, count }, [subject]) => {
@@ -167,7 +172,10 @@ impl Engine {
                     .or_else(domain)
                     .ok_or_else(|| self.missing(&unit.namespace, variable, &[]))?
             }
-            (&Rare::Describe { site }, _) => quantifiers::describe(frame, site, values).into(),
+            (&Rare::Describe { site }, _) => {
+                quantifiers::describe(frame, site, values);
+                Value::None
+            }
             (Rare::Prove { site, clause, locals }, [_, values @ ..]) => {
                 let known = locals.iter().zip(values).filter_map(|((local, home), value)| {
                     Some((
@@ -182,7 +190,8 @@ impl Engine {
                     .iter()
                     .zip(values)
                     .filter_map(|(name, value)| Some((name.clone(), held(value)?)));
-                quantifiers::keep_example(tally, case, example.collect(), *is_proved).into()
+                quantifiers::keep_example(tally, case, example.collect(), *is_proved);
+                Value::None
             }
             (Rare::Fail(message, span), _) => return Err(Fault::new(*message).at(*span)),
             _ => unreachable!("the compiler gives each op its operands"),

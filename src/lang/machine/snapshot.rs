@@ -68,6 +68,9 @@ shown_as! {
 
 type Named<T> = Vec<(Name, T)>;
 
+/// Its default and its flags.
+type RecordField = (Option<Item>, [bool; 4]);
+
 #[derive(Debug)]
 enum Node {
     /// Stands in while what it holds is being read.
@@ -96,7 +99,7 @@ enum Node {
         base: Item,
         members: Named<Item>,
         annotations: Named<Name>,
-        record: Option<(bool, Named<(Option<Item>, [bool; 4])>)>,
+        record: Option<(bool, Named<RecordField>)>,
     },
     Object(Recipe, Vec<Item>),
 }
@@ -410,7 +413,7 @@ impl Maker<'_> {
                         .ok()?;
                 self.made[place] = Some(Value::Class(class.clone()));
                 if let Some((is_frozen, fields)) = record {
-                    let field = |(name, (default, flags)): &(Name, (Option<Item>, [bool; 4]))| {
+                    let field = |(name, (default, flags)): &(Name, RecordField)| {
                         let [is_factory, is_given, is_shown, is_compared] = *flags;
                         let default = self.values(default.as_slice())?.pop();
                         Some(Field {

@@ -34,7 +34,7 @@ impl<'a> Parser<'a> {
         }
         let inside = Context {
             in_function: true,
-            in_class: self.context.in_class,
+            class: self.context.class.clone(),
             receiver: parameters.first().map(|first| first.var.name.clone()),
             ..Context::default()
         };
@@ -63,7 +63,8 @@ impl<'a> Parser<'a> {
         } else if let Some(second) = bases.get(1) {
             self.report(*refuse(second.value.span, "a second base class", "inherit from one"));
         }
-        let outside = replace(&mut self.context, Context { in_class: true, ..Context::default() });
+        let outside =
+            replace(&mut self.context, Context { class: Some(name.clone()), ..Context::default() });
         let body = self.block();
         self.context = outside;
         let base = bases.into_iter().next().map(|base| base.value);

@@ -216,7 +216,7 @@ impl Parser<'_> {
     fn call(&self, callee: Expr, mut arguments: Vec<Argument>) -> Parsed<ExprKind> {
         let name = callee.as_var().map_or("", |var| &var.name);
         if let ("super", [], true, Some(receiver)) =
-            (name, &arguments[..], self.context.in_class, &self.context.receiver)
+            (name, &arguments[..], self.context.class.is_some(), &self.context.receiver)
         {
             for name in [CLASS_CELL.into(), receiver.clone()] {
                 let value = self.node(callee.span, ExprKind::Name(Var::new(name)))?;

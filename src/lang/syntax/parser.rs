@@ -59,8 +59,8 @@ pub(super) struct Context {
     pub in_loop: bool,
     pub in_function: bool,
     pub has_yield: bool,
-    /// Whether a class lies around it, at any depth.
-    pub in_class: bool,
+    /// The innermost class around it, at any depth.
+    pub class: Option<Name>,
     /// The first parameter of the innermost `def`, which `super()` stands for.
     pub receiver: Option<Name>,
 }
@@ -164,9 +164,14 @@ impl<'a> Parser<'a> {
         if !self.at_name() {
             return Err(self.unexpected("a name"));
         }
-        let name = self.text().into();
+        let word = self.text();
         self.advance();
-        Ok(name)
+        // As in Python, `__x` is private to its class.
+        let is_private = word.starts_with("__") && !word.ends_with("__");
+        Ok(match self.context.class.as_ref().filter(|_| is_private) {
+            Some(class) => format!("_{}{word}", class.trim_start_matches('_')).into(),
+            None => word.into(),
+        })
     }
 
     fn refusal(&self) -> Option<&'static str> {

@@ -374,6 +374,16 @@ impl Object for Bound {
         self.function.call_on(&self.owner, args)
     }
 
+    fn equals(&self, other: &Value) -> Result<Option<bool>> {
+        let is_same =
+            |other: &Self| Ok(self.function.is(&other.function)? && self.owner.is(&other.owner)?);
+        other.downcast().map(is_same).transpose()
+    }
+
+    fn key(&self) -> Option<u64> {
+        self.function.address().map(|address| address as u64)
+    }
+
     fn held(&self) -> Vec<Value> {
         vec![self.owner.clone(), self.function.clone()]
     }

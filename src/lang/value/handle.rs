@@ -37,7 +37,7 @@ impl<T> Handle<T> {
 
     pub fn get_mut(&mut self) -> Option<&mut T> {
         // SAFETY: no other handle exists, and this one is borrowed for as long as the result.
-        self.is_only().then(|| unsafe { &mut self.0.as_mut().value })
+        if self.is_only() { Some(unsafe { &mut self.0.as_mut().value }) } else { None }
     }
 
     #[inline(always)]

@@ -17,6 +17,11 @@ pub trait Source: 'static {
         raise!(Attribute, "only a generator can be sent a value")
     }
 
+    /// Fails if ending it here would leave undone what Python does.
+    fn admit_closing(&self) -> Result<()> {
+        Ok(())
+    }
+
     /// What a generator returned.
     fn result(&mut self) -> Value {
         Value::None
@@ -87,8 +92,11 @@ impl Stream {
     }
 
     pub fn close(&self) -> Result<()> {
+        let mut source = self.source()?;
+        source.as_ref().map_or(Ok(()), |source| source.admit_closing())?;
         self.progress.set(Progress::Finished);
-        self.source().map(|mut source| *source = None)
+        *source = None;
+        Ok(())
     }
 
     pub fn result(&self) -> Value {
