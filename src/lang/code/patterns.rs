@@ -2,7 +2,10 @@
 
 use super::compiler::Compiler;
 use super::*;
-use crate::lang::syntax::{Case, CompareOp, Expr, ExprKind, Pattern};
+use crate::lang::syntax::{Case, CompareOp, Expr, ExprKind, Pattern, Var};
+
+/// The register in which each name's value waits until the whole pattern has matched.
+type Captures<'a> = [(&'a Var, Register)];
 
 impl Compiler {
     pub fn selection(&mut self, subject: &Expr, cases: &[Case]) {
@@ -11,7 +14,15 @@ impl Compiler {
         let mut ends = Vec::new();
         for Case { pattern, guard, body } in cases {
             let assigned = self.assigned.clone();
-            let mut fails = self.pattern(pattern, subject);
+            let mut fails = self.within(self.span, |this| {
+                // A pattern that fails half way must leave its names as they were.
+                let captures = Vec::from_iter(
+                    captured(pattern).into_iter().map(|var| (var, this.temporary())),
+                );
+                let fails = this.pattern(pattern, subject, &captures);
+                captures.iter().for_each(|(var, held)| this.store(var, (*held).into()));
+                fails
+            });
             fails.extend(guard.iter().flat_map(|guard| self.jump_if(guard, false)));
             self.branch(body);
             self.assigned = assigned;
@@ -22,7 +33,7 @@ impl Compiler {
     }
 
     /// Gives the jumps that are taken if it does not match.
-    fn pattern(&mut self, pattern: &Pattern, subject: Operand) -> Vec<Label> {
+    fn pattern(&mut self, pattern: &Pattern, subject: Operand, captures: &Captures) -> Vec<Label> {
         self.within(self.span, |this| match pattern {
             Pattern::Anything => Vec::new(),
             Pattern::Value(value) => {
@@ -32,35 +43,42 @@ impl Compiler {
                 vec![this.compare(op, [subject, value], false, false)]
             }
             Pattern::Bind(inner, var) => {
-                let fails = this.pattern(inner, subject);
-                this.store(var, subject);
+                let fails = this.pattern(inner, subject, captures);
+                this.capture(var, subject, captures);
                 fails
             }
             Pattern::Or(choices) => {
-                let assigned = this.assigned.clone();
+                let names =
+                    |choice| Vec::from_iter(captured(choice).into_iter().map(|var| &var.name));
+                if choices.iter().any(|choice| names(choice) != names(pattern)) {
+                    this.rare(
+                        Rare::Fail("each side of `|` must capture the same names", this.span),
+                        &[],
+                    );
+                }
                 let mut matches = Vec::new();
                 for choice in choices {
-                    let fails = this.pattern(choice, subject);
+                    let fails = this.pattern(choice, subject, captures);
                     matches.push(this.jump());
                     this.land(fails);
                 }
                 let fails = this.jump();
                 this.land(matches);
-                this.assigned = assigned;
                 vec![fails]
             }
             Pattern::Sequence { items, rest } => {
                 let what = Rare::MatchSequence { star: *rest, count: items.len() };
-                this.parts(what, &[subject], items.iter().collect(), items.len()).0
+                this.parts(what, &[subject], items.iter().collect(), items.len(), captures).0
             }
             Pattern::Mapping { entries, rest } => {
                 let keys = this.operands(entries.iter().map(|(key, _)| key));
                 let values = entries.iter().map(|(_, value)| value).collect();
                 let operands = [vec![subject], keys].concat();
                 let (fails, first) =
-                    this.parts(Rare::MatchMapping, &operands, values, entries.len() + 1);
-                rest.iter()
-                    .for_each(|rest| this.store(rest, first.plus(entries.len() as u32).into()));
+                    this.parts(Rare::MatchMapping, &operands, values, entries.len() + 1, captures);
+                rest.iter().for_each(|rest| {
+                    this.capture(rest, first.plus(entries.len() as u32).into(), captures)
+                });
                 fails
             }
             Pattern::Instance { class, parts } => {
@@ -72,10 +90,16 @@ impl Compiler {
                     &[subject, class],
                     parts.iter().map(|(_, part)| part).collect(),
                     parts.len(),
+                    captures,
                 )
                 .0
             }
         })
+    }
+
+    fn capture(&mut self, var: &Var, from: Operand, captures: &Captures) {
+        let held = captures.iter().find(|(known, _)| known.name == var.name);
+        self.emit(Op::Move { to: held.expect("each name has its register").1, from });
     }
 
     /// Has `what` take the subject apart into `count` registers, and matches the first of those.
@@ -85,6 +109,7 @@ impl Compiler {
         operands: &[Operand],
         patterns: Vec<&Pattern>,
         count: usize,
+        captures: &Captures,
     ) -> (Vec<Label>, Register) {
         let from = self.rare(what, operands).into();
         let mut fails = vec![self.emit(Op::JumpNone { when: true, test: from, target: 0 })];
@@ -93,8 +118,21 @@ impl Compiler {
         let into = self.list(&registers);
         self.emit(Op::Unpack { from, into, count: count as u32 });
         for (pattern, part) in patterns.into_iter().zip(registers) {
-            fails.extend(self.pattern(pattern, part));
+            fails.extend(self.pattern(pattern, part, captures));
         }
         (fails, first)
     }
+}
+
+/// The names that a pattern captures, once each and in order.
+fn captured(pattern: &Pattern) -> Vec<&Var> {
+    let mut names = Vec::new();
+    pattern.walk(&mut |part| {
+        if let Pattern::Bind(_, var) | Pattern::Mapping { rest: Some(var), .. } = part {
+            names.push(var);
+        }
+    });
+    names.sort_by_key(|var| &var.name);
+    names.dedup_by_key(|var| var.name.clone());
+    names
 }

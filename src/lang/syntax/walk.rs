@@ -146,7 +146,7 @@ impl Function {
 }
 
 impl Pattern {
-    fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Self)) {
+    pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Self)) {
         visit(self);
         match self {
             Self::Anything | Self::Value(_) => {}
