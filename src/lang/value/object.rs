@@ -38,7 +38,8 @@ pub trait Object: Any {
         raise!(Type, "a {} cannot be called", self.type_name())
     }
 
-    /// With a length and [`Object::item`], it indexes, slices, iterates, prints and compares as a list.
+    /// With a length and [`Object::item`], it indexes, slices, iterates, prints and compares as a
+    /// list.
     fn len(&self) -> Option<usize> {
         None
     }
@@ -100,6 +101,10 @@ pub trait Object: Any {
     }
 
     fn set_item(&self, _index: &Value, _value: Value) -> Result<()> {
+        raise!(Type, "the items of a {} cannot be changed", self.type_name())
+    }
+
+    fn delete_item(&self, _index: &Value) -> Result<()> {
         raise!(Type, "the items of a {} cannot be changed", self.type_name())
     }
 
