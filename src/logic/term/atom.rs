@@ -12,14 +12,45 @@ use crate::logic::automatic::{BitOp, Machine};
 /// Whoever makes terms from outside input refuses taller ones, so walks need not mind the stack.
 pub const MOST_HEIGHT: u32 = 3000;
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+/// Its name is only for printing, and no part of what it is.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Variable {
     pub serial: u64,
     pub name: Rc<str>,
     pub sort: Sort,
 }
 
+impl PartialEq for Variable {
+    fn eq(&self, other: &Self) -> bool {
+        self.identity() == other.identity()
+    }
+}
+
+impl Eq for Variable {}
+
+impl Hash for Variable {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.identity().hash(hasher);
+    }
+}
+
+impl Ord for Variable {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.identity().cmp(&other.identity())
+    }
+}
+
+impl PartialOrd for Variable {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
 impl Variable {
+    fn identity(&self) -> (u64, Sort) {
+        (self.serial, self.sort)
+    }
+
     pub fn atom(&self) -> Atom {
         Atom::new(Kind::Variable(self.clone()), Vec::new(), None)
     }
@@ -177,7 +208,11 @@ impl Term {
 }
 
 fn digest(kind: &Kind, parts: &[Term]) -> [u8; 32] {
-    let mut bytes = postcard::to_allocvec(kind).expect("a kind is plain data");
+    let nameless = match kind {
+        Kind::Variable(own) => &Kind::Variable(Variable { name: "".into(), ..*own }),
+        _ => kind,
+    };
+    let mut bytes = postcard::to_allocvec(nameless).expect("a kind is plain data");
     let count = |bytes: &mut Vec<u8>, count: usize| bytes.extend((count as u32).to_le_bytes());
     for part in parts {
         count(&mut bytes, part.parts().len());

@@ -68,7 +68,8 @@ pub fn within<T>(steps: u64, work: impl FnOnce() -> Option<T>) -> Option<T> {
     let (result, left) =
         meter::with_allowance(allowed, || (work(), meter::steps_left().max(0) as u64));
     _ = meter::spend(allowed.saturating_sub(left) as usize);
-    result
+    // Terms that were made after the steps ran out are not multiplied out.
+    result.filter(|_| left > 0)
 }
 
 fn pay(steps: usize) -> Option<()> {
