@@ -24,11 +24,15 @@ pub struct Certificate {
     pub theorems: Vec<Theorem>,
 }
 
+/// A numerator, a denominator, and factors with their exponents.
+type Part = (Vec<u8>, Vec<u8>, Vec<(usize, u16)>);
+
+type StoredStep = (Rule, Vec<usize>);
+
 /// A term, made of earlier ones, which are named by their places.
 #[derive(Serialize, Deserialize)]
 pub enum Entry {
-    /// For each monomial a numerator, a denominator, and factors with their exponents.
-    Polynomial(Vec<(Vec<u8>, Vec<u8>, Vec<(usize, u16)>)>),
+    Polynomial(Vec<Part>),
     /// A binder's parts start with its variable.
     Atom(Kind, Vec<usize>),
 }
@@ -37,7 +41,7 @@ pub enum Entry {
 pub struct Stored {
     pub wording: String,
     pub terms: Vec<Entry>,
-    pub theorems: Vec<(usize, Vec<(Rule, Vec<usize>)>)>,
+    pub theorems: Vec<(usize, Vec<StoredStep>)>,
 }
 
 impl Certificate {
@@ -130,7 +134,7 @@ impl Entry {
         let (kind, parts) = match self {
             Self::Atom(kind, places) => (kind, pick(earlier, places)?),
             Self::Polynomial(parts) => {
-                let part = |(above, below, factors): &(Vec<u8>, Vec<u8>, Vec<(usize, u16)>)| {
+                let part = |(above, below, factors): &Part| {
                     let below =
                         Some(UBig::from_le_bytes(below)).filter(|below| !below.is_zero())?;
                     crate::number::pay_for_fraction(8 * above.len(), 8 * above.len()).ok()?;

@@ -94,6 +94,7 @@ fn unfolded(atom: &Atom) -> Option<Term> {
             &(base * base.power(&n.plus(-1))),
             &base.power(&-n).inverse(),
         ),
+        (Kind::Remainder, [a, by]) => a - by * a.quotient(by),
         (Kind::Floor, [x]) => {
             let below = Term::of(x.denominator());
             let above = Some(x * &below).filter(Term::is_integer)?;

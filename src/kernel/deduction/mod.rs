@@ -7,6 +7,8 @@ mod certificate;
 mod laws;
 mod rules;
 mod sequent;
+#[cfg(test)]
+mod tests;
 
 use rustc_hash::FxHashSet;
 

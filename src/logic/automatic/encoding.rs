@@ -81,6 +81,8 @@ impl Encoding {
 
     fn declare(&mut self, term: Term, name: &str) -> Result<Vec<Variable>> {
         let Sort { grain, sign } = term.sort();
+        // A step of a longer proof must ask the same question whatever its variables are called.
+        let name = if self.strangers == Strangers::Free { "x" } else { name };
         let (first, mut value) = self.terms.variable(name)?;
         let mut own = vec![first];
         match (grain, sign) {

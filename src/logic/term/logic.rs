@@ -94,6 +94,12 @@ impl Term {
         let own = if own.leads_negative() { -own } else { own };
         match own.parts() {
             _ if let Some(settled) = own.by_truth(RBig::is_zero) => settled,
+            [(a, minus), (b, _)]
+                if let Some(gap) = congruence(a, b)
+                    .filter(|_| *minus == RBig::NEG_ONE && own.parts()[1].1.is_one()) =>
+            {
+                gap.vanishes()
+            }
             _ if own.is_positive() || is_integral && !own.is_integer() => false.into(),
             [(monomial, _)] if own.as_atom().is_none() => {
                 Self::any(monomial.iter().map(|(atom, _)| atom.term().vanishes()))
@@ -193,6 +199,15 @@ impl Term {
         let is_less =
             pairs.fold(Self::from(false), |later, (a, b)| a.below(b) | (a.equals(b) & later));
         Self::all(lower.iter().map(|part| part.belongs_to(Sort::NATURAL))) & is_less
+    }
+}
+
+/// For two remainders by one number: the remainder of the difference, which is 0 if they are equal.
+fn congruence(a: &Monomial, b: &Monomial) -> Option<Term> {
+    let ([(a, 1)], [(b, 1)]) = (&a[..], &b[..]) else { return None };
+    match (a.kind(), a.parts(), b.kind(), b.parts()) {
+        (Kind::Remainder, [x, m], Kind::Remainder, [y, n]) if m == n => Some((y - x).remainder(m)),
+        _ => None,
     }
 }
 

@@ -152,7 +152,8 @@ fn tidied(monomial: &Monomial) -> Option<Term> {
         for (b, _) in &monomial[at + usize::from(*exponent == 1)..] {
             if let Some(one) = fused(a, b) {
                 let both = merged(&vec![(a.clone(), 1)], &vec![(b.clone(), 1)]);
-                return Some(Term::of_monomial(&Term::divided(monomial, &both)?) * one);
+                let rest = Term::divided(monomial, &both)?;
+                return Some(tidied(&rest).unwrap_or_else(|| Term::of_monomial(&rest)) * one);
             }
         }
     }

@@ -112,7 +112,9 @@ impl Prover {
 
     /// For facts with no cases left.
     fn as_a_last_resort(&mut self, mut line: Line, effort: Effort) -> Option<Proof> {
-        if let Some(proof) = self.by_automata(line.clone(), 4 * MILLION) {
+        if let Some(proof) =
+            self.by_automata(line.clone(), 4 * MILLION).or_else(|| self.without_reals(line.clone()))
+        {
             return Some(proof);
         } else if effort == Effort::Full
             && let Some(proof) = self.by_signs(&line, positivity::Effort::Squares)
@@ -130,6 +132,39 @@ impl Prover {
         let equation = unequal.find(|equation| line.is_new("order", equation))?;
         self.step(&mut line, Rule::Recall, vec![equation])?;
         self.by_cases(line, effort)
+    }
+
+    /// Adds each lower bound of a real variable to each upper one, which leaves facts on floors.
+    fn without_reals(&mut self, mut line: Line) -> Option<Proof> {
+        const MOST_PAIRS: usize = 36;
+        line.atoms().iter().find(|atom| {
+            *atom.kind() == Kind::Floor && atom.variables().iter().any(|own| !own.sort.is_integer())
+        })?;
+        for real in line.sequent.variables().iter().filter(|variable| !variable.sort.is_integer()) {
+            let own = [Relation::Positive, Relation::NonNegative]
+                .into_iter()
+                .find(|relation| relation.of(&real.into()).is_true());
+            let bounds =
+                line.comparisons().into_iter().chain(own.map(|relation| (relation, real.into())));
+            let bounds = bounds.filter(|(relation, _)| {
+                matches!(relation, Relation::Positive | Relation::NonNegative)
+            });
+            let bounds = bounds.filter_map(|(relation, gap)| {
+                Some((Term::of(gap.linear_in(&real.atom())?.0), relation, gap))
+            });
+            let (lower, upper): (Vec<_>, Vec<_>) =
+                bounds.partition(|(slope, ..)| slope.is_positive());
+            for ((a, first, low), (b, second, high)) in lower
+                .iter()
+                .flat_map(|low| upper.iter().map(move |high| (low, high)))
+                .take(MOST_PAIRS)
+            {
+                let terms =
+                    vec![-b, Term::of(1), low.clone(), a.clone(), Term::of(1), high.clone()];
+                self.step(&mut line, Rule::Combine(vec![vec![*first], vec![*second]]), terms)?;
+            }
+        }
+        self.by_automata(line, 4 * MILLION)
     }
 
     /// Tries each value of a natural variable, up to where the facts plainly fail.

@@ -36,11 +36,21 @@ fn is_no_larger(atom: &Atom, other: &Atom) -> bool {
         && m.at_most(n).is_true()
 }
 
+/// Whether it is a remainder by a variable, whose quotient is among the atoms.
+fn has_its_quotient(atom: &Atom, atoms: &[Atom]) -> bool {
+    let (Kind::Remainder, [a, by]) = (atom.kind(), atom.parts()) else { return false };
+    by.as_constant().is_none()
+        && a.quotient(by).atoms().any(|own| *own.kind() == Kind::Floor && atoms.contains(own))
+}
+
 impl Prover {
     /// Says whether it did anything.
     pub(super) fn expand(&mut self, line: &mut Line) -> Option<bool> {
         let atoms = line.atoms();
-        let is_above = |atom: &&Atom| atoms.iter().any(|other| is_a_few_steps_above(atom, other));
+        let is_above = |atom: &&Atom| {
+            has_its_quotient(atom, &atoms)
+                || atoms.iter().any(|other| is_a_few_steps_above(atom, other))
+        };
         let mut unfolded = Vec::from_iter(atoms.iter().filter(is_above).cloned());
         if unfolded.is_empty() {
             unfolded.extend(

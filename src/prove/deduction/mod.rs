@@ -103,7 +103,7 @@ impl Prover {
 
     /// Says in a few phrases how it proved the claim.
     pub fn establish(&mut self, claim: &Formula) -> Option<Vec<String>> {
-        self.theorem(claim, Self::from_the_top)
+        self.theorem(claim, Self::with_the_lemmas)
     }
 
     /// Whether a short argument, with no induction, proves the claim.

@@ -4,7 +4,7 @@ use dashu_base::{Gcd, RemEuclid};
 use dashu_int::IBig;
 use indexmap::IndexSet;
 
-use super::line::is_universal;
+use super::line::{is_lemma, is_universal};
 use super::signs::small_factors;
 use super::{Effort, Line, MILLION, Proof, Prover, Reach, find_example, pay, within};
 use crate::kernel::deduction::{Law, Relation, Rule};
@@ -130,6 +130,10 @@ fn whole_equations(line: &Line) -> Vec<Term> {
 impl Prover {
     pub(super) fn by_residues(&mut self, mut line: Line) -> Option<Proof> {
         self.simplify(&mut line)?;
+        if line.facts().iter().any(|fact| is_universal(fact) && !is_lemma(fact)) {
+            self.instantiate(&mut line)?;
+            self.keep(&mut line, |fact| !is_universal(fact))?;
+        }
         let mut moduli: IndexSet<_> = line.atoms().iter().filter_map(modulus_of).collect();
         let settle = &mut |this: &mut Self, line| this.refute(line, Effort::Plain);
         let proof = (!moduli.is_empty())
@@ -168,7 +172,7 @@ impl Prover {
         line: Line,
         settle: &mut dyn FnMut(&mut Self, Line) -> Option<Proof>,
     ) -> Option<Proof> {
-        let next = next_split(&line)?;
+        let Some(next) = next_split(&line) else { return line.finished() };
         self.split_remainders(line, next, settle)
     }
 

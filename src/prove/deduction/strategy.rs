@@ -2,16 +2,18 @@
 
 use super::cases::first_alternative;
 use super::induction::{Scheme, counters};
-use super::{Effort, Line, MILLION, Proof, Prover, within};
+use super::line::is_lemma;
+use super::simplify::{contains, solved_for};
+use super::{Effort, Line, MILLION, Proof, Prover, Reach, find_example, within};
 use crate::kernel::deduction::{Relation, Rule};
-use crate::logic::term::{Atom, Sort, Term, Variable};
+use crate::logic::term::{Atom, Kind, Sort, Term, Variable};
 
 /// Proofs inside proofs go no deeper.
 const DEEPEST_LEVEL: u8 = 3;
 
 impl Prover {
     /// The author's lemmas make every case larger, so an easy claim is tried without them first.
-    pub(super) fn from_the_top(&mut self, line: Line) -> Option<Proof> {
+    pub(super) fn with_the_lemmas(&mut self, line: Line) -> Option<Proof> {
         if self.lemmas.is_empty() {
             return self.prove(line, 0);
         }
@@ -49,6 +51,7 @@ impl Prover {
         }
         attempt!(30, self.refute(line.clone(), Effort::Plain));
         attempt!(250, self.by_residues(line.clone()));
+        attempt!(300, self.without_floor(line.clone(), level));
         let counters = counters(&line.atoms());
         let naturals = Vec::from_iter(
             counters.iter().filter(|variable| variable.sort == Sort::NATURAL).take(3),
@@ -124,6 +127,30 @@ impl Prover {
             );
         }
         None
+    }
+
+    /// Shows that an integer equals `a // b` by showing that it equals `a / b`.
+    fn without_floor(&mut self, line: Line, level: u8) -> Option<Proof> {
+        let gap = line.terms_that_are(Relation::NonZero).pop().filter(|_| level < 2)?;
+        let floor = gap.atoms().find(|atom| *atom.kind() == Kind::Floor)?;
+        let whole = solved_for(&gap, floor)
+            .filter(|whole| whole.is_integer() && !contains(whole, floor))?;
+        let (exact, denied) = (whole.equals(&floor.parts()[0]), !gap.vanishes());
+        find_example(
+            &line.sequent.variables(),
+            &(Term::all(
+                line.facts().iter().filter(|fact| **fact != denied && !is_lemma(fact)).cloned(),
+            ) & !&exact),
+            Reach::Glimpse,
+        )
+        .is_none()
+        .then_some(())?;
+        self.branch(line, Rule::Cases, vec![exact], &mut |this, side, mut line| match side {
+            0 => this.refute(line, Effort::Plain).map(|proof| Proof { notes: Vec::new(), ..proof }),
+            _ => this
+                .keep(&mut line, |fact| *fact != denied)
+                .and_then(|()| this.prove(line, level + 1)),
+        })
     }
 
     /// Gives a proof of its own to each sign of an integer, or else to each alternative.

@@ -1,13 +1,14 @@
 mod meaning;
 mod random;
 mod refusals;
+mod theorems;
 
 use std::sync::Arc;
 
 use crate::base::context::Context;
 use crate::base::source::{Excerpt, Sources};
 use crate::book::testing;
-use crate::kernel::proof::verify;
+use crate::kernel::verify;
 use crate::lang::machine::Page;
 use crate::lang::value::Standing;
 use crate::lang::value::Truth;

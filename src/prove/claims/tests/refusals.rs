@@ -26,7 +26,6 @@ impl Judge {
 fn a_term_beyond_the_prover_is_pointed_at() {
     let prelude = format!(
         "{WYTHOFF}
-def down(n): return n == 0 or down(n - 1)
 def again(f, n): return again(lambda m: f(m), n)
 def loop(n):
     while n > 0: n -= 1
@@ -35,19 +34,10 @@ def loop(n):
     );
     on_page(&prelude, |judge| {
         for (body, place) in [
-            ("n * n >= n", "n * n"),
-            ("10 // (n + 1) >= 0", "10 // (n + 1)"),
-            ("2**n > n", "2**n"),
-            ("isqrt(n) >= 0", "isqrt(n)"),
-            ("A(n) ^ n >= 0", "A(n) ^ n"),
-            ("is_power(n, 2) or not is_power(n, 3) or n > 0", "is_power(n, 3)"),
-            ("n * sqrt(2) >= n", "n * sqrt(2)"),
             ("n + pi > 3", "n + pi"),
-            ("n % 10**20 != -1", "n % 10**20"),
-            ("down(n)", "down(n - 1)"),
             ("again(abs, n)", "again(lambda m: f(m), n)"),
             ("loop(n)", "while n > 0: n -= 1"),
-            ("sum(k for k in range(n)) >= 0", "range(n)"),
+            ("max(k for k in range(n + 1)) >= 0", "max(k for k in range(n + 1))"),
         ] {
             judge.gives_up(
                 &format!("all({body} for n in naturals)"),
