@@ -1,14 +1,17 @@
 //! Assigns the verdict of one claim, and says why it fails if it does.
 
-use super::rows;
 use super::typed::{self, Comparison};
 use super::{Claim, Verdict};
+use super::{formula, rows};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::fault::{Fault, Result};
+use crate::base::meter;
 use crate::base::source::{Excerpt, SourceFile, Span};
 use crate::essay::{StatementCheck, Typed};
 use crate::lang::machine::Grounds;
 use crate::lang::machine::Page;
+use crate::lang::resolve;
+use crate::lang::syntax::{StmtKind, bound_vars};
 use crate::lang::value::Standing;
 use crate::lang::value::Truth;
 use crate::lang::value::Value;
@@ -34,6 +37,8 @@ impl Judgement {
             cases: None,
             counterexample: Vec::new(),
             witness: Vec::new(),
+            formal: None,
+            reading: None,
             value: None,
             ranges: Vec::new(),
             solved: Vec::new(),
@@ -89,13 +94,27 @@ impl Judgement {
         judgement
     }
 
+    /// Adds the last expression of `code` as typeset mathematics.
+    fn set_out(mut self, page: &Page, code: &Excerpt) -> Self {
+        let (statements, _) = resolve::block(code, &meter::limits());
+        let own = bound_vars(&statements);
+        let is_taken = |name: &str| {
+            page.own_variable(name).is_some_and(|variable| !page.holds_built_in(&variable))
+                || own.iter().any(|variable| *variable.name == *name)
+        };
+        if let Some(StmtKind::Expr(last)) = statements.last().map(|last| &last.kind) {
+            self.claim.formal = formula::typeset(last, &is_taken);
+        }
+        self
+    }
+
     fn of_differences(differences: Vec<Diagnostic>) -> Self {
         let verdict = if differences.is_empty() { Verdict::Verified } else { Verdict::Refuted };
         Self { compared_values: true, diagnostics: differences, ..Self::new(verdict) }
     }
 
     /// Adds what the claim rests on; a claim whose code failed is unknown.
-    fn conclude(result: Result<(Self, Grounds)>, place: Span) -> Self {
+    pub fn conclude(result: Result<(Self, Grounds)>, place: Span) -> Self {
         match result {
             Ok((mut judgement, Grounds { evidence, definitions })) => {
                 let claim = &mut judgement.claim;
@@ -153,14 +172,14 @@ pub fn span(
                 .help("give the expression whose value it is")
                 .at(code.whole()));
             }
-            return Ok(Judgement::of_truth(&truth, place, code.whole()));
+            return Ok(Judgement::of_truth(&truth, place, code.whole()).set_out(page, code));
         }
         if value.is_none() {
             return Err(Fault::new("this expression gives None, which backs no text")
                 .help("perhaps a function lacks its `return`")
                 .at(code.whole()));
         }
-        let comparison = Comparison::of(typed, &value, rough, notation)?;
+        let comparison = Comparison::of(typed, &value, rough, &page.engine)?;
         let differences = comparison.difference.iter().map(|difference| {
             let error = Diagnostic::error(typed.span, format!("refuted: {difference}"))
                 .label(typed.span, "typed here")
@@ -181,17 +200,16 @@ pub fn statement(
     file: &SourceFile,
     place: Span,
     statement: &StatementCheck,
-    notation: Notation,
 ) -> Judgement {
-    let mut judgement = match &statement.check {
+    match &statement.check {
         None => Judgement::new(Verdict::Unchecked),
         Some(code) => {
             let formal = code.span(0..code.text.trim_end().len());
             let judge = |value: Value| {
                 if let Some(truth) = Truth::of(&value) {
-                    return Ok(Judgement::of_truth(&truth, place, formal));
+                    return Ok(Judgement::of_truth(&truth, place, formal).set_out(page, code));
                 }
-                let table = rows::compare(&statement.tables, &value, file, notation)
+                let table = rows::compare(&statement.tables, &value, file, &page.engine)
                     .map_err(|fault| fault.at(formal))?;
                 let mut judgement = Judgement::of_differences(table.differences);
                 (judgement.claim.cases, judgement.claim.counterexample) =
@@ -200,7 +218,25 @@ pub fn statement(
             };
             Judgement::conclude(page.check(code, judge), place)
         }
+    }
+}
+
+/// Judges code that is known to be true or false.
+pub fn truth(page: &Page, code: &Excerpt, place: Span) -> Judgement {
+    let judge = |value: Value| {
+        let truth =
+            Truth::of(&value).ok_or_else(|| value.mismatch("a relation", "true or false"))?;
+        Ok(Judgement::of_truth(&truth, place, code.whole()).set_out(page, code))
     };
+    Judgement::conclude(page.claim(code, judge), place)
+}
+
+/// Turns a failure into a success, and the reverse, under `expect=refuted`.
+pub fn against_expectation(
+    mut judgement: Judgement,
+    statement: &StatementCheck,
+    place: Span,
+) -> Judgement {
     if statement.expect_refuted {
         let verdict = judgement.claim.verdict;
         judgement.claim.ok = verdict == Verdict::Refuted;

@@ -61,7 +61,8 @@ pub struct Entry<'a> {
 
 pub fn entries(chapter: &Chapter) -> impl Iterator<Item = Entry<'_>> {
     chapter.outline.claims.iter().map(|claim| {
-        let support = claim.statement.and_then(|statement| chapter.supports[statement].as_ref());
+        let statement = claim.statement.or(chapter.outline.formulas.get(&claim.id).copied());
+        let support = statement.and_then(|statement| chapter.supports[statement].as_ref());
         let caution = support.map_or("", |support| &support.caution);
         let detail = chapter.page.claim(claim.id).map(detail).unwrap_or_default();
         let remarks = [detail, caution.into()].into_iter().filter(|part| !part.is_empty());

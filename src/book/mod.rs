@@ -4,15 +4,7 @@ mod library;
 
 mod outcome;
 
-mod typed;
-
-mod rows;
-
-mod judge;
-
 mod captions;
-
-mod page;
 
 mod passage;
 
@@ -23,6 +15,20 @@ pub mod loose;
 pub mod text;
 
 pub mod tex;
+
+mod formula;
+
+mod typed;
+
+mod rows;
+
+mod judge;
+
+mod equations;
+
+pub mod arithmetic;
+
+mod page;
 
 pub mod phrase;
 
@@ -50,4 +56,4 @@ pub use chapter::Chapter;
 pub use judge::{FRUITLESS_SEARCH, report};
 pub use library::LIBRARY;
 pub use outcome::*;
-pub use page::{Findings, fingerprint, run};
+pub use page::{fingerprint, run};

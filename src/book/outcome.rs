@@ -1,12 +1,14 @@
 //! What checking leaves for the report and the pages.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use crate::base::asset::Asset;
+use crate::base::diagnostic::Diagnostic;
 use crate::base::source::SourceFile;
 use crate::essay::{DirectiveId, Document};
 use crate::figure::Figure;
-use crate::lang::machine::Definitions;
+use crate::lang::machine::{Definitions, Read};
 use crate::lang::value::Shown;
 
 #[derive(Clone, Debug)]
@@ -24,6 +26,17 @@ impl CheckedPage {
             _ => None,
         }
     }
+}
+
+/// Each list but the last two has one entry for each of the page's directives.
+#[derive(Clone, Default)]
+pub struct Findings {
+    pub outcomes: Arc<Vec<Outcome>>,
+    /// Whether its typed numbers were compared with values.
+    pub compared_values: Vec<bool>,
+    pub timings: Vec<Duration>,
+    pub diagnostics: Vec<Diagnostic>,
+    pub reads: Vec<Read>,
 }
 
 #[derive(Clone, Debug)]
@@ -71,6 +84,10 @@ pub struct Claim {
     pub counterexample: Vec<(String, String)>,
     /// The same for a true `any`.
     pub witness: Vec<(String, String)>,
+    /// The formal statement as TeX, if it has a usual notation.
+    pub formal: Option<String>,
+    /// The code that a checked formula was read as.
+    pub reading: Option<String>,
     /// The exact value behind a typed one.
     pub value: Option<Shown>,
     /// What was covered, in words, such as `n from 1 to 1,000`.

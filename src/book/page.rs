@@ -3,33 +3,33 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use rustc_hash::FxHashMap;
+
+use super::equations::Equation;
 use super::judge::{self, Judgement};
-use super::{Outcome, captions};
-use crate::base::diagnostic::Diagnostic;
+use super::{Findings, Outcome, captions, formula};
 use crate::base::fault::Result;
 use crate::base::meter;
 use crate::base::source::{Excerpt, SourceFile};
-use crate::essay::{Directive, DirectiveKind, Document, StatementCheck, Typed};
+use crate::essay::{Directive, DirectiveId, DirectiveKind, Document, StatementCheck, Typed};
 use crate::figure::Figure;
 use crate::lang::machine::Page;
-use crate::lang::machine::Read;
 use crate::lang::machine::Session;
 use crate::lang::value::Value;
 use crate::number::Notation;
 
-/// Each list but the last two has one entry for each of the page's directives.
-#[derive(Clone, Default)]
-pub struct Findings {
-    pub outcomes: Arc<Vec<Outcome>>,
-    /// Whether its typed numbers were compared with values.
-    pub compared_values: Vec<bool>,
-    pub timings: Vec<Duration>,
-    pub diagnostics: Vec<Diagnostic>,
-    pub reads: Vec<Read>,
-}
-
 /// Call on a thread with a stack of `meter::stack_size`.
-pub fn run(document: &Document, file: &SourceFile, session: &Session) -> Findings {
+pub fn run(
+    document: &Document,
+    file: &SourceFile,
+    session: &Session,
+    macros: Option<&Excerpt>,
+) -> Findings {
+    let formulas = formula::expand(document, macros, &session.context.limits, &|math, _| {
+        math.claim().is_some()
+    });
+    let formulas: FxHashMap<_, _> =
+        formulas.into_iter().map(|each| (each.math.claim(), each)).collect();
     let count = document.directives.len();
     let mut outcomes = vec![Outcome::Nothing; count];
     let mut findings = Findings {
@@ -61,7 +61,15 @@ pub fn run(document: &Document, file: &SourceFile, session: &Session) -> Finding
                 record(judge::span(&page, file, *span, code, typed, *rough, notation))
             }
             DirectiveKind::Statement(statement) => {
-                record(judge::statement(&page, file, *span, statement, notation))
+                let written = formulas.get(&Some(DirectiveId(index)));
+                let judgement = match statement.formula.as_ref().zip(written) {
+                    Some((check, written)) => {
+                        let equation = Equation { page: &page, file, check, place: *span };
+                        equation.judge(written.math, &written.tokens, &outcomes)
+                    }
+                    None => judge::statement(&page, file, *span, statement),
+                };
+                record(judge::against_expectation(judgement, statement, *span))
             }
         };
         match outcome.and_then(reserve_room) {
@@ -104,6 +112,11 @@ fn running_order(document: &Document) -> Vec<usize> {
             kind: DirectiveKind::Statement(StatementCheck { check: Some(code), .. }),
             ..
         } => (true, code.whole().start),
+        // After the values that stand in it.
+        Directive {
+            kind: DirectiveKind::Statement(StatementCheck { formula: Some(formula), .. }),
+            ..
+        } => (true, formula.tex.whole().end),
         Directive { span, .. } => (true, span.start),
     });
     order
@@ -116,6 +129,12 @@ pub fn fingerprint(document: &Document) -> blake3::Hash {
     let seen = |typed: &Typed| (typed.text.clone(), typed.is_tex);
     let text = |code: &Option<Excerpt>| code.as_ref().map(|code| code.text.clone());
     feed(&running_order(document));
+    feed(&text(&document.front.macros));
+    formula::each_formula(document, &mut |math, _| {
+        if math.claim().is_some() || formula::defines_macros(math) {
+            feed(&(math.claim(), &math.tex.text));
+        }
+    });
     for directive in &document.directives {
         match &directive.kind {
             DirectiveKind::Block { code, .. } => feed(&("block", &code.text)),
@@ -123,8 +142,15 @@ pub fn fingerprint(document: &Document) -> blake3::Hash {
             DirectiveKind::Checked { code, typed, rough } => {
                 feed(&("span", &code.text, seen(typed), rough))
             }
-            DirectiveKind::Statement(StatementCheck { check, expect_refuted, tables, .. }) => {
+            DirectiveKind::Statement(StatementCheck {
+                check,
+                formula,
+                expect_refuted,
+                tables,
+                ..
+            }) => {
                 feed(&("statement", text(check), expect_refuted, tables.len()));
+                feed(&formula.as_ref().map(|formula| (text(&formula.clauses), &formula.id)));
                 for row in tables.iter().flat_map(|table| &table.rows) {
                     feed(&Vec::from_iter(row.iter().map(seen)));
                 }

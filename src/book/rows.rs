@@ -5,8 +5,8 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::fault::{Fault, Result};
 use crate::base::source::SourceFile;
 use crate::essay::TypedTable;
+use crate::lang::machine::Engine;
 use crate::lang::value::Value;
-use crate::number::Notation;
 
 #[derive(Default)]
 pub struct TableComparison {
@@ -24,7 +24,7 @@ pub fn compare(
     tables: &[TypedTable],
     rows: &Value,
     file: &SourceFile,
-    notation: Notation,
+    engine: &Engine,
 ) -> Result<TableComparison> {
     let table = match tables {
         [table] if is_sequence(rows) => table,
@@ -56,7 +56,7 @@ pub fn compare(
         }
         for (column_index, (typed, cell)) in typed_row.iter().zip(&cells).enumerate() {
             found.cells += 1;
-            let comparison = Comparison::of(typed, cell, false, notation)?;
+            let comparison = Comparison::of(typed, cell, false, engine)?;
             if let Some(difference) = &comparison.difference {
                 let error = Diagnostic::error(typed.span, format!("refuted: {difference}"));
                 let error = comparison.advise(error, typed, file);

@@ -248,9 +248,9 @@ impl<'a> Blocks<'a, '_> {
                 self.attach_check(opening, body);
                 (Line::Nothing, None)
             }
-            Fence::Math(label) => {
+            Fence::Math(header) => {
                 body = cut_trimmed(&body, 0..body.text.len());
-                (Line::Formula(Formula::read(body, true, label, &mut self.out.diagnostics)), None)
+                (Line::Formula(Formula::read(body, true, header, &mut self.out.diagnostics)), None)
             }
         };
         let end = end.unwrap_or(file.text[..self.lines.at].trim_end_matches('\n').len());

@@ -112,6 +112,29 @@ pub struct Math {
     pub directives: Vec<(std::ops::Range<usize>, DirectiveId)>,
     /// From a `{#id}` after a displayed formula.
     pub label: Option<Label>,
+    pub role: MathRole,
+    /// What a checked formula leans on.
+    pub uses: Vec<Label>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MathRole {
+    Unmarked,
+    Given,
+    /// Marked `.check`, and a claim of its own.
+    Claim(DirectiveId),
+    /// Marked `.check`, and the formal statement of the statement around it.
+    Formal(DirectiveId),
+}
+
+impl Math {
+    /// The claim that this formula is the formal statement of.
+    pub fn claim(&self) -> Option<DirectiveId> {
+        match self.role {
+            MathRole::Claim(id) | MathRole::Formal(id) => Some(id),
+            MathRole::Unmarked | MathRole::Given => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -152,9 +175,20 @@ pub struct Directive {
 
 #[derive(Clone, Debug)]
 pub enum DirectiveKind {
-    Block { code: Excerpt, setup: bool },
-    Fill { code: Excerpt, spec: Option<Excerpt> },
-    Checked { code: Excerpt, typed: Typed, rough: bool },
+    Block {
+        code: Excerpt,
+        setup: bool,
+    },
+    Fill {
+        code: Excerpt,
+        spec: Option<Excerpt>,
+    },
+    Checked {
+        code: Excerpt,
+        typed: Typed,
+        rough: bool,
+    },
+    /// A statement, or a checked formula.
     Statement(StatementCheck),
 }
 
@@ -177,7 +211,7 @@ impl Typed {
     pub const FILL: char = '\u{fffc}';
 
     /// Puts one space for each run of spaces and line breaks. Thin and hard spaces stay.
-    pub(super) fn one_line(text: &str) -> String {
+    pub fn one_line(text: &str) -> String {
         text.split_ascii_whitespace().collect::<Vec<_>>().join(" ")
     }
 }
@@ -188,9 +222,20 @@ pub struct StatementCheck {
     /// The body as plain text, for reports.
     pub text: String,
     pub check: Option<Excerpt>,
+    /// Stands in the place of `check`.
+    pub formula: Option<FormulaCheck>,
     pub expect_refuted: bool,
     /// The pipe tables typed in the body, but not in a nested statement.
     pub tables: Vec<TypedTable>,
+}
+
+/// A formula marked `.check`.
+#[derive(Clone, Debug)]
+pub struct FormulaCheck {
+    pub tex: Excerpt,
+    /// From `for=`.
+    pub clauses: Option<Excerpt>,
+    pub id: Option<String>,
 }
 
 #[derive(Clone, Debug)]

@@ -22,7 +22,7 @@ pub enum Fence {
     /// With its caption.
     Quod(BlockHeader, Option<Excerpt>),
     Check,
-    Math(Option<Label>),
+    Math(FormulaHeader),
     Misspelt,
     /// Code to be shown.
     Other,
@@ -34,6 +34,25 @@ pub struct BlockHeader {
     pub show: bool,
     pub wide: bool,
     pub cover: bool,
+}
+
+#[derive(Default)]
+pub struct FormulaHeader {
+    pub label: Option<Label>,
+    pub is_given: bool,
+    pub check: Option<CheckHeader>,
+}
+
+impl FormulaHeader {
+    pub fn is_empty(&self) -> bool {
+        self.label.is_none() && !self.is_given && self.check.is_none()
+    }
+}
+
+pub struct CheckHeader {
+    pub clauses: Option<Excerpt>,
+    pub uses: Vec<Label>,
+    pub expect_refuted: bool,
 }
 
 pub struct StatementHeader {
@@ -75,9 +94,7 @@ pub fn is_ours(info: &str) -> bool {
 pub fn fence(info: &Excerpt, faults: &mut Vec<Diagnostic>) -> Fence {
     let (word, end) = first_word(&info.text);
     if word == "math" {
-        let attributes = Attributes::read(info, end, faults);
-        check_names(&attributes, "a `math` block", &[], &[], faults);
-        return Fence::Math(attributes.id);
+        return Fence::Math(formula(info, end, faults));
     }
     let Some(language) = intended_language(&info.text) else { return Fence::Other };
     let mut attribute_faults = Vec::new();
@@ -129,15 +146,38 @@ pub fn statement(
     }
     let kind = statement_kind(&classes, faults);
     check_names(&attributes, "a statement", &[], &["name", "uses", "expect"], faults);
-    let expect = take(&mut attributes, "expect");
-    if let Some(value) = expect.as_ref().filter(|value| value.text != "refuted") {
+    let expect_refuted = expectation(&mut attributes, faults);
+    let uses = take(&mut attributes, "uses").map(|value| labels(&value)).unwrap_or_default();
+    let name = take(&mut attributes, "name");
+    (StatementHeader { kind, label: attributes.id, uses, expect_refuted }, name)
+}
+
+fn expectation(attributes: &mut Attributes, faults: &mut Vec<Diagnostic>) -> Option<Span> {
+    let value = take(attributes, "expect")?;
+    if value.text != "refuted" {
         let message = format!("`expect` cannot be `{}`", value.text);
         faults.push(Diagnostic::error(value.whole(), message).help("its one value is `refuted`"));
     }
-    let uses = take(&mut attributes, "uses").map(|value| labels(&value)).unwrap_or_default();
-    let name = take(&mut attributes, "name");
-    let expect_refuted = expect.map(|value| value.whole());
-    (StatementHeader { kind, label: attributes.id, uses, expect_refuted }, name)
+    Some(value.whole())
+}
+
+/// Reads the attributes of a formula, from `start`.
+pub fn formula(info: &Excerpt, start: usize, faults: &mut Vec<Diagnostic>) -> FormulaHeader {
+    let mut attributes = Attributes::read(info, start, faults);
+    let has = |name: &str| attributes.classes.iter().any(|class| class.name == name);
+    let [is_checked, is_given] = ["check", "given"].map(has);
+    if !is_checked {
+        let classes = ["check", "given"];
+        check_names(&attributes, "a formula with no `.check`", &classes, &[], faults);
+        return FormulaHeader { label: attributes.id, is_given, check: None };
+    }
+    check_names(&attributes, "a checked formula", &["check"], &["for", "uses", "expect"], faults);
+    let check = CheckHeader {
+        clauses: take(&mut attributes, "for"),
+        uses: take(&mut attributes, "uses").map(|value| labels(&value)).unwrap_or_default(),
+        expect_refuted: expectation(&mut attributes, faults).is_some(),
+    };
+    FormulaHeader { label: attributes.id, is_given, check: Some(check) }
 }
 
 fn statement_kind(classes: &[Label], faults: &mut Vec<Diagnostic>) -> StatementKind {

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use super::headers::FormulaHeader;
 use super::inline::{checked_code, fill};
 use super::mask::{cut_trimmed, lookalikes, starts_line};
-use super::{DirectiveKind, Label, Typed};
+use super::{DirectiveKind, Typed};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::Excerpt;
 use crate::lang::syntax::embedded_expression;
@@ -12,7 +13,7 @@ use crate::lang::syntax::embedded_expression;
 pub struct Formula {
     pub tex: Excerpt,
     pub display: bool,
-    pub label: Option<Label>,
+    pub header: FormulaHeader,
     pub directives: Vec<(Range<usize>, DirectiveKind)>,
 }
 
@@ -23,10 +24,10 @@ impl Formula {
     pub fn read(
         tex: Excerpt,
         display: bool,
-        label: Option<Label>,
+        header: FormulaHeader,
         faults: &mut Vec<Diagnostic>,
     ) -> Self {
-        let mut formula = Self { tex, display, label, directives: Vec::new() };
+        let mut formula = Self { tex, display, header, directives: Vec::new() };
         faults.extend(formula.find_directives().err().map(|fault| *fault));
         formula
     }
@@ -152,7 +153,7 @@ fn prose_span(tex: &Excerpt, start: usize) -> Result<usize, Box<Diagnostic>> {
     let rest = &tex.text[start..];
     let code = rest.strip_prefix("]{=").or(rest.strip_prefix("]{~")).map(str::trim_start);
     let is_check = code.is_some_and(|code| !code.starts_with(['}', '\\', '~']));
-    if is_check || rest.starts_with("]{.given}") {
+    if is_check || rest.starts_with("]{.given}") || rest.starts_with("]{.check") {
         let error =
             Diagnostic::error(tex.span(start..start + 3), "a span cannot stand inside maths");
         return Err(error

@@ -51,7 +51,16 @@ fn masking(text: &str) {
     let file = sources.add("a.md", text);
     let (document, diagnostics) = essay::parse(&file, &limits);
     diagnostics.iter().for_each(|diagnostic| assert_located(diagnostic, &sources));
-    let loose = loose::find(&document, &file, &[], &limits, Notation::ENGLISH, &|_| false).loose;
+    let loose = loose::find(
+        &document,
+        &file,
+        &[],
+        &limits,
+        Notation::ENGLISH,
+        &|_| false,
+        &Default::default(),
+    )
+    .loose;
     let directives = document.directives.iter().map(|directive| directive.span);
     for span in directives.chain(loose.into_iter().map(|(span, _)| span)) {
         assert!(text.get(span.range()).is_some(), "{span:?} is not in the file");

@@ -6,10 +6,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::config::{Config, Numbers};
 use super::{Failure, Options};
-use crate::base::diagnostic::Diagnostic;
+use crate::base::diagnostic::{Diagnostic, Severity};
 use crate::base::meter;
 use crate::base::source::SourceFile;
-use crate::book::{self, CheckedPage, Claim, Findings, Outcome, beside, loose};
+use crate::book::{self, CheckedPage, Claim, Findings, Outcome, arithmetic, beside, loose};
 use crate::essay::{self, Directive, DirectiveId};
 use crate::lang::machine::Session;
 
@@ -104,16 +104,29 @@ impl PageMemo {
             .filter(|old| old.fingerprint == fingerprint && old.findings.diagnostics.is_empty())
         {
             Some(earlier) => earlier.findings.clone(),
-            None => book::run(&document, file, session),
+            None => book::run(&document, file, session, config.macros.as_ref()),
         };
         let limits = &config.settings.limits;
         let notation = session.notation;
         diagnostics.extend(beside::check(&document, file, &mut findings, limits, notation));
         diagnostics.extend(findings.diagnostics.iter().cloned());
+        let arithmetic = arithmetic::check(&document, file, session, config.macros.as_ref());
+        let severity =
+            if config.numbers == Numbers::Deny { Severity::Error } else { Severity::Warning };
+        diagnostics
+            .extend(arithmetic.slips.into_iter().map(|slip| Diagnostic { severity, ..slip }));
         let is_compared = |DirectiveId(index)| findings.compared_values[index];
         let numbers = match config.numbers {
             Numbers::Off => loose::Numbers::default(),
-            _ => loose::find(&document, file, &config.given, limits, notation, &is_compared),
+            _ => loose::find(
+                &document,
+                file,
+                &config.given,
+                limits,
+                notation,
+                &is_compared,
+                &arithmetic.sound,
+            ),
         };
         let checked = CheckedPage {
             source: file.clone(),

@@ -1,13 +1,16 @@
 //! Numbers that an author typed and no directive backs.
 
+mod labels;
 #[cfg(test)]
 mod tests;
 mod tokens;
 
+use rustc_hash::FxHashSet;
+
 use super::passage::{Mode, Passage, passages};
 use crate::base::limits::Limits;
 use crate::base::source::{SourceFile, Span};
-use crate::essay::{DirectiveId, Document};
+use crate::essay::{DirectiveId, Document, MathRole};
 use crate::number::Notation;
 use tokens::{Kind, Pattern};
 
@@ -19,7 +22,7 @@ pub struct Numbers {
     pub given: usize,
 }
 
-/// `is_checked_value` is as for [`passages`].
+/// `is_checked_value` is as for [`passages`]. `sound` has the TeX of unmarked formulas that hold.
 pub fn find(
     document: &Document,
     file: &SourceFile,
@@ -27,12 +30,13 @@ pub fn find(
     limits: &Limits,
     notation: Notation,
     is_checked_value: &dyn Fn(DirectiveId) -> bool,
+    sound: &FxHashSet<Span>,
 ) -> Numbers {
     let given = document.front.given.iter().chain(book_given);
     let patterns: Vec<_> = given.map(|text| Pattern::new(text, notation)).collect();
     let mut numbers = Numbers::default();
     for passage in passages(document, file, limits, is_checked_value) {
-        numbers.add(&passage, &patterns, file, notation);
+        numbers.add(&passage, &patterns, sound, file, notation);
     }
     numbers.loose.sort_by_key(|(span, _)| span.start);
     numbers
@@ -43,6 +47,7 @@ impl Numbers {
         &mut self,
         passage: &Passage,
         patterns: &[Pattern],
+        sound: &FxHashSet<Span>,
         file: &SourceFile,
         notation: Notation,
     ) {
@@ -51,13 +56,26 @@ impl Numbers {
         for pattern in patterns {
             pattern.mark_matches(&tokens, &mut matched);
         }
-        for (token, matched) in tokens.iter().zip(matched) {
+        let labels = labels::find(&tokens, passage.is_heading);
+        for ((token, matched), is_label) in tokens.iter().zip(matched).zip(labels) {
             if token.kind != (Kind::Number { counts: true }) {
                 continue;
             }
             let piece = passage.piece(token.range.start);
-            if matched || piece.is_given {
+            let later =
+                passage.formulas.partition_point(|(range, _)| range.end <= token.range.start);
+            let math =
+                passage.formulas.get(later).filter(|(range, _)| range.contains(&token.range.start));
+            let math = math.map(|(_, math)| *math);
+            if math.is_some_and(|math| math.claim().is_some() || sound.contains(&math.tex.whole()))
+            {
+                continue;
+            }
+            if matched || piece.is_given || math.is_some_and(|math| math.role == MathRole::Given) {
                 self.given += 1;
+                continue;
+            }
+            if is_label && piece.mode == Mode::Prose {
                 continue;
             }
             let span = passage.span(token.range.clone());

@@ -15,7 +15,15 @@ fn numbers(text: &str, book_given: &[&str]) -> Numbers {
         _ => false,
     };
     let book_given: Vec<_> = book_given.iter().map(|pattern| pattern.to_string()).collect();
-    find(&document, &file, &book_given, &Limits::default(), Notation::ENGLISH, &is_checked_value)
+    find(
+        &document,
+        &file,
+        &book_given,
+        &Limits::default(),
+        Notation::ENGLISH,
+        &is_checked_value,
+        &FxHashSet::default(),
+    )
 }
 
 fn loose(text: &str) -> Vec<String> {
@@ -63,6 +71,37 @@ fn names_code_addresses_and_small_numbers_are_not_loose() {
     ];
     for text in texts {
         assert_eq!(loose(text), [""; 0], "{text}");
+    }
+}
+
+#[test]
+fn dates_places_and_names_are_no_quantities() {
+    let texts = [
+        "## 2.1 Setup\n\n## 3. Results\n\n### 1.2.3 More",
+        "Fig. 3, Figure 4, Sections 2 and 5, Table 12, § 7, see equation (14), chapter 9",
+        "p. 5, pp. 199--202, page 31",
+        "2018-09-30, 30 September 2018, September 30, 2018, Sept. 3rd, May 1907",
+        "Smith (2016), (Smith and Jones, 2016a; Lee 1999), Knuth et al. 1997",
+        "SHA-256, GPT-4, RFC 2119",
+    ];
+    for text in texts {
+        assert_eq!(loose(text), [""; 0], "{text}");
+    }
+}
+
+#[test]
+fn no_result_passes_for_a_label() {
+    let cases = [
+        ("## 84 positions are lost\n\n## 2.5 moves on average", "84 2.5"),
+        ("It takes 2016 moves (2017), or in 1907 ways. Total (2016)", "2016 2017 1907 2016"),
+        ("Figure 3 has 12 dots, and Table 2 84%", "12 84%"),
+        ("Turn the page 40 times, for the figure 84", "40 84"),
+        ("a prime p. 25 primes are smaller", "25"),
+        ("In March 2000 players came. May 12 moves do?", "2000 12"),
+        ("Wythoff found 2016, and N-1 is 5-3", "2016 1 5 3"),
+    ];
+    for (text, wanted) in cases {
+        assert_eq!(loose(text).join(" "), wanted, "{text}");
     }
 }
 
@@ -136,6 +175,7 @@ fn any_text_gives_numbers_that_stand_in_the_file() {
             &Limits::default(),
             Notation::ENGLISH,
             &|_| false,
+            &FxHashSet::default(),
         )
         .loose
         {

@@ -52,7 +52,7 @@ pub enum Kind {
 pub struct Token<'a> {
     pub kind: Kind,
     pub range: Range<usize>,
-    text: &'a str,
+    pub text: &'a str,
     /// A number's closing `%` or `million`, which is also part of `text`.
     unit: &'a str,
 }

@@ -2,23 +2,62 @@
 
 use std::sync::Arc;
 
-use super::reader::Reader;
-use super::{Mention, Reading, Style};
+use super::reader::{Place, Reader};
+use super::{Mention, Premises, Reading, Style};
 use crate::book::tex::{self, Formula};
-use crate::essay::{Label, Math, Node};
+use crate::essay::{Label, Math, MathRole, Node};
 
 impl<'a> Reader<'a> {
     pub fn math(&mut self, math: &'a Math, node: &Node) {
         let formula = Arc::new(self.preparer.prepare(math, &mut self.outline.diagnostics));
+        let number = formula.rows.first().map(|row| &row.number);
+        let name = match number {
+            Some(number) => format!("Equation ({number})"),
+            None if math.claim().is_some() => tex::plain(&formula.complete(&[])),
+            None => String::new(),
+        };
+        let statement = self.premises(math, &name);
         for row in &formula.rows {
             for label in &row.labels {
-                self.target(label, &format!("Equation ({})", row.number), &row.number, None);
+                self.target(label, &format!("Equation ({})", row.number), &row.number, statement);
             }
         }
+        if let Some(label) = math.label.as_ref().filter(|_| !math.display) {
+            self.target(label, &name, &name, statement);
+        }
         let first = self.outline.mentions.len();
-        let ids: Vec<_> = math.directives.iter().map(|(_, id)| *id).collect();
+        let mut ids: Vec<_> = math.directives.iter().map(|(_, id)| *id).collect();
+        if let MathRole::Claim(id) = math.role {
+            ids.push(id);
+        }
         self.claims(&ids, |reader| reader.formula(&formula));
         self.record(node, Reading::Formula(formula, first..self.outline.mentions.len()));
+    }
+
+    /// The place of a checked formula in the graph of `uses`.
+    fn premises(&mut self, math: &Math, name: &str) -> Option<usize> {
+        let id = math.claim().filter(|_| self.place != Place::Copy)?;
+        let own = self.outline.statements.len();
+        let owner = self.outline.claim(id).and_then(|listed| listed.statement);
+        if owner.is_none() {
+            let verdict = self.page.claim(id).map(|claim| claim.verdict);
+            let anchor = math
+                .label
+                .as_ref()
+                .map_or(format!("quod-claim-{}", id.0), |label| label.name.clone());
+            let name = name.to_owned();
+            self.outline.statements.push(Premises {
+                name,
+                anchor,
+                verdict,
+                uses: Vec::new(),
+                grounds: None,
+            });
+            self.outline.formulas.insert(id, own);
+        }
+        let place = owner.unwrap_or(own);
+        self.outline.statements[place].uses.extend(math.uses.iter().cloned());
+        Some(place)
     }
 
     fn formula(&mut self, formula: &Arc<Formula>) {

@@ -42,6 +42,8 @@ pub struct Outline {
     pub anchors: FxHashSet<String>,
     pub statements: Vec<Premises>,
     pub claims: Vec<Listed>,
+    /// The place in `statements` of each checked formula that is a claim of its own.
+    pub formulas: FxHashMap<DirectiveId, usize>,
     pub(super) diagnostics: Vec<Diagnostic>,
     /// By the address of the node, which is fixed while the page's document is shared.
     readings: FxHashMap<usize, Reading>,

@@ -8,7 +8,7 @@ use std::ops::Range;
 pub use walk::passages;
 
 use crate::base::source::{Excerpt, Span};
-use crate::essay::{DirectiveId, Typed};
+use crate::essay::{DirectiveId, Math, Typed};
 
 /// Stands for a value that a directive backs.
 pub const BACKED: char = Typed::FILL;
@@ -64,6 +64,9 @@ enum Markup {
 pub struct Passage<'a> {
     pub text: String,
     pub values: Vec<Backed<'a>>,
+    pub is_heading: bool,
+    /// Where each formula stands in `text`.
+    pub formulas: Vec<(Range<usize>, &'a Math)>,
     pieces: Vec<Piece>,
     is_given: bool,
     markup: Markup,
@@ -118,6 +121,7 @@ impl<'a> Passage<'a> {
     fn drop_code(&mut self) {
         let start = self.code_start;
         self.text.truncate(start);
+        self.formulas.retain(|(range, _)| range.start < start);
         self.pieces.truncate(self.pieces.partition_point(|piece| piece.range.start < start));
         self.values.truncate(self.values.partition_point(|value| value.at < start));
     }

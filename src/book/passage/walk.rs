@@ -121,6 +121,12 @@ impl<'a> Walk<'a, '_> {
                 self.passage.exempt(span);
             }
             Tag::Emphasis | Tag::Strong | Tag::Link { .. } => self.inline(children),
+            Tag::Heading { .. } => {
+                self.end_passage();
+                self.passage.is_heading = true;
+                self.inline(children);
+                self.end_passage();
+            }
             Tag::Strikethrough => {
                 self.passage.gap(span);
                 self.inline(children);
@@ -143,6 +149,7 @@ impl<'a> Walk<'a, '_> {
     }
 
     fn math(&mut self, math: &'a Math) {
+        let start = self.passage.text.len();
         let mut done = 0;
         for (range, id) in &math.directives {
             self.passage.tex(&math.tex, done..range.start);
@@ -160,6 +167,7 @@ impl<'a> Walk<'a, '_> {
             done = range.end;
         }
         self.passage.tex(&math.tex, done..math.tex.text.len());
+        self.passage.formulas.push((start..self.passage.text.len(), math));
     }
 
     fn end_passage(&mut self) {

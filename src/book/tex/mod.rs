@@ -13,7 +13,8 @@ mod values;
 pub use macros::Macros;
 pub use plain::plain;
 pub use rows::{Row, labels};
-pub use token::{MOST_TOKENS, split};
+pub use token::{Cursor, MOST_TOKENS, Token, join, split, typed_token};
+pub use values::UNKNOWN_VALUE;
 
 use std::sync::LazyLock;
 
@@ -24,7 +25,7 @@ use crate::base::limits::Limits;
 use crate::base::source::Span;
 use crate::book::Outcome;
 use crate::essay::{Document, Label, Math};
-use token::{Cursor, Kind, Token};
+use token::Kind;
 
 /// Definitions that come before the book's own.
 pub const PRELUDE: &str = include_str!("prelude.tex");
@@ -107,6 +108,18 @@ impl<'a> Preparer<'a> {
         let tokens = rows::number(tokens, math, &mut self.equations, &mut formula.rows)?;
         formula.assemble(&tokens)
     }
+}
+
+/// A formula's tokens after the author's macros, before any value is known.
+pub fn expanded<'a>(
+    math: &'a Math,
+    document: &'a Document,
+    macros: &mut Macros<'a>,
+    limits: &Limits,
+) -> Fallible<Vec<Token<'static>>> {
+    let tokens = macros.expand(values::fill(math, document, &[]), limits)?;
+    token::vet(&tokens, limits)?;
+    Ok(tokens.iter().map(|token| typed_token(&token.text, token.span)).collect())
 }
 
 impl Formula {

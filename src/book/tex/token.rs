@@ -54,6 +54,10 @@ impl<'a> Token<'a> {
     }
 }
 
+pub fn typed_token(text: &str, span: Span) -> Token<'static> {
+    Token { text: Cow::Owned(text.into()), span, kind: Kind::Typed }
+}
+
 fn in_word(byte: u8) -> bool {
     byte.is_ascii_alphabetic() || byte == b'@'
 }

@@ -10,6 +10,9 @@ use crate::base::source::Span;
 use crate::book::Outcome;
 use crate::essay::{DirectiveId, DirectiveKind, Document, Math};
 
+/// Stands for a fill that has no value.
+pub const UNKNOWN_VALUE: &str = "{?}";
+
 /// The formula's tokens, with each `\val` and `\checked` replaced by what it shows.
 pub fn fill<'a>(math: &'a Math, document: &'a Document, outcomes: &'a [Outcome]) -> Vec<Token<'a>> {
     let text = &math.tex.text;
@@ -59,7 +62,7 @@ fn show<'a>(
             let kind = Kind::Value { compound: shown.compound };
             tokens.push(Token { text: Cow::Borrowed(&shown.tex), span, kind });
         }
-        _ => tokens.push(made("{?}")),
+        _ => tokens.push(made(UNKNOWN_VALUE)),
     }
 }
 

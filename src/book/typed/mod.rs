@@ -1,5 +1,6 @@
 //! Compares what an author typed with what was computed.
 
+mod closed;
 mod list;
 mod mend;
 mod set;
@@ -7,12 +8,15 @@ mod set;
 use crate::base::fault::{Fault, Result};
 use crate::base::meter;
 use crate::essay::Typed;
+use crate::lang::machine::Engine;
 use crate::lang::value::Value;
 use crate::number::{Notation, Number, Numeral};
 use list::{split, unbracketed, unquoted};
 
 const TRUE: [&str; 3] = ["true", "yes", "✓"];
 const FALSE: [&str; 3] = ["false", "no", "✗"];
+const ONLY_THE_NUMBER: &str =
+    "put only the number in the brackets; to check a phrase, give something true or false";
 const NOTHING: &[&str] = &["", "-", "–", "—", "none", "None", "∅"];
 
 /// A number or word in the typed text, and what should stand there if it is wrong.
@@ -48,7 +52,8 @@ fn plain(typed: &Typed) -> String {
 
 impl Comparison {
     /// Fails if the text cannot be read as the kind of thing that the value is.
-    pub fn of(typed: &Typed, value: &Value, rough: bool, notation: Notation) -> Result<Self> {
+    pub fn of(typed: &Typed, value: &Value, rough: bool, engine: &Engine) -> Result<Self> {
+        let notation = engine.session.notation;
         if typed.text.contains(Typed::FILL) {
             return Err(Fault::new("a fill cannot stand in text that is compared with a value")
                 .help("type the value, or use the fill alone")
@@ -71,8 +76,36 @@ impl Comparison {
         };
         let text =
             if value.as_str() == Some(&typed.text) { typed.text.clone() } else { plain(typed) };
-        comparison.compare(text.trim(), value).map_err(|fault| fault.at(typed.span))?;
+        let compared = match value.as_number().filter(|_| !is_number(typed, notation)) {
+            Some(number) => comparison.closed_form(typed, &number, engine),
+            None => comparison.compare(text.trim(), value),
+        };
+        compared.map_err(|fault| fault.at(typed.span))?;
+        if let Some(difference) = &mut comparison.difference {
+            *difference =
+                difference.replacen(&format!("`{}`", text.trim()), &format!("`{}`", typed.text), 1);
+        }
         Ok(comparison)
+    }
+
+    /// These are exact, so nothing is rounded, and no new digits could mend them.
+    fn closed_form(&mut self, typed: &Typed, value: &Number, engine: &Engine) -> Result<()> {
+        let text = &typed.text;
+        match closed::value(typed, engine) {
+            Ok(Some(exact)) if exact.compare(value)?.is_eq() => {}
+            Ok(Some(_)) => {
+                self.differ(format!("`{text}` is typed where the value is {}", describe(value)?))
+            }
+            Ok(None) => return self.number(text.trim(), value),
+            Err(cause) => {
+                let fault = Fault::new(format!(
+                    "`{text}` cannot be read as a number, but the value is {}",
+                    describe(value)?
+                ));
+                return Err(fault.note(cause.message()).help(ONLY_THE_NUMBER));
+            }
+        }
+        Ok(())
     }
 
     fn differ(&mut self, how: String) {
@@ -126,12 +159,11 @@ impl Comparison {
         }
         let doubt = self.foreign_mark(text, numeral.as_ref(), value)?;
         let Some(numeral) = numeral else {
-            let help = "put only the number in the brackets; to check a phrase, give something true or false";
             return Err(Fault::new(format!(
                 "`{text}` cannot be read as a number, but the value is {}",
                 describe(value)?
             ))
-            .help(doubt.unwrap_or(help.into())));
+            .help(doubt.unwrap_or(ONLY_THE_NUMBER.into())));
         };
         if self.difference.is_none() {
             self.difference =

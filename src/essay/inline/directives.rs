@@ -13,7 +13,8 @@ use crate::lang::syntax::{Embedded, embedded_expression};
 /// How many lines that look like list items or quotes an expression may run on over.
 const LONGEST_EXPRESSION: usize = 30;
 
-const SPAN_FORMS: &str = "write `[text]{= expr}`, `[text]{~ expr}` or `[text]{.given}`";
+const SPAN_FORMS: &str =
+    "write `[text]{= expr}`, `[text]{~ expr}`, `[text]{.given}` or `[$…$]{.check}`";
 
 /// The fill at `whole`, whose expression was `found` from `start`.
 pub fn fill(
@@ -62,13 +63,15 @@ fn starts_span_attribute(text: &str) -> bool {
     let class =
         text.strip_prefix('.').and_then(|rest| rest.split(|c: char| !c.is_alphabetic()).next());
     text.starts_with(['=', '~', '≈'])
-        || class.is_some_and(|class| class == "given" || nearest(class, ["given"]).is_some())
+        || class.is_some_and(|class| {
+            ["given", "check"].contains(&class) || nearest(class, ["given", "check"]).is_some()
+        })
 }
 
 /// Whether the `text` after a `]` is a span's second part with the wrong brackets, or with no `{`.
 fn lacks_braces(text: &str) -> bool {
     let next_brace = || text.bytes().take(200).find(|byte| b"{}\n".contains(byte));
-    ["(=", "(~ ", "[=", "[~ ", "(.given)"].iter().any(|slip| text.starts_with(slip))
+    ["(=", "(~ ", "[=", "[~ ", "(.given)", "(.check)"].iter().any(|slip| text.starts_with(slip))
         || (text.starts_with(['=', '~']) && next_brace() == Some(b'}'))
 }
 
@@ -135,6 +138,9 @@ impl Inline<'_, '_> {
 
     /// At a `]`, reads the rest of a span. False if the bracket is no attempt at one.
     pub(super) fn close_span(&mut self, opener: Option<&Bracket>) -> bool {
+        if self.rest().starts_with("]{") && self.formula_span(opener) {
+            return true;
+        }
         let after = &self.rest()[1..];
         let gap = after.len() - after.trim_start().len();
         let Some(inside) = after[gap..].strip_prefix('{').filter(|inside| !inside.starts_with('{'))

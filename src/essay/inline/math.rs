@@ -5,8 +5,7 @@ use std::ops::Range;
 use super::{Inline, Reach};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::Excerpt;
-use crate::essay::Label;
-use crate::essay::attributes::is_label;
+use crate::essay::headers::FormulaHeader;
 use crate::essay::mask::{MarkKind, cut, cut_trimmed, starts_line, unescape};
 use crate::essay::tex::{Formula, command_name, group_end};
 
@@ -190,22 +189,9 @@ impl Inline<'_, '_> {
     }
 
     fn formula(&mut self, tex: Excerpt, end: usize, display: bool) {
-        let (label, end) = match self.label_after(end).filter(|_| display) {
-            Some((label, end)) => (Some(label), end),
-            None => (None, end),
-        };
-        let formula = Formula::read(tex, display, label, &mut self.out.diagnostics);
+        let header = display.then(|| self.formula_header(end)).flatten();
+        let (header, end) = header.unwrap_or((FormulaHeader::default(), end));
+        let formula = Formula::read(tex, display, header, &mut self.out.diagnostics);
         self.mask(end, MarkKind::Math(Box::new(formula)));
-    }
-
-    /// The `{#id}` that comes next after `at`, and where it ends.
-    fn label_after(&self, at: usize) -> Option<(Label, usize)> {
-        let text = self.leaf.text.as_str();
-        let rest = text[at..].trim_start().strip_prefix('{')?.trim_start().strip_prefix('#')?;
-        let name = rest.split(['}', '{', ' ', '\n']).next().filter(|name| is_label(name))?;
-        let after = rest[name.len()..].trim_start().strip_prefix('}')?;
-        let start = text.len() - rest.len();
-        let span = self.leaf.span(start - 1..start + name.len());
-        Some((Label { name: name.to_string(), span }, text.len() - after.len()))
     }
 }

@@ -1,5 +1,6 @@
 //! The first pass over one paragraph, heading, table row, caption or block of HTML.
 
+mod claims;
 mod directives;
 mod math;
 mod opaque;

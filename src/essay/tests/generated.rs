@@ -68,7 +68,12 @@ fn any_text_gives_a_tree_that_names_each_directive_once() {
                 NodeKind::Fill(id)
                 | NodeKind::Checked(id)
                 | NodeKind::Block { directive: id, .. } => named.push(id.0),
-                NodeKind::Math(math) => named.extend(math.directives.iter().map(|(_, id)| id.0)),
+                NodeKind::Math(math) => {
+                    named.extend(math.directives.iter().map(|(_, id)| id.0));
+                    if let crate::essay::MathRole::Claim(id) = math.role {
+                        named.push(id.0);
+                    }
+                }
                 NodeKind::Statement(statement) => named.extend(statement.claim.map(|id| id.0)),
                 _ => {}
             }

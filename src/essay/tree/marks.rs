@@ -5,12 +5,12 @@ use pulldown_cmark::Tag;
 use super::{Builder, Frame};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::{Excerpt, Span};
-use crate::essay::headers::StatementHeader;
+use crate::essay::headers::{CheckHeader, FormulaHeader, StatementHeader};
 use crate::essay::mask::{Line, Mark, MarkKind, SpanCheck};
 use crate::essay::tex::Formula;
 use crate::essay::{
-    DirectiveId, DirectiveKind, Math, Node, NodeKind, Statement, StatementCheck, StatementKind,
-    Typed,
+    DirectiveId, DirectiveKind, FormulaCheck, Label, Math, MathRole, Node, NodeKind, Statement,
+    StatementCheck, StatementKind, Typed,
 };
 
 impl Builder<'_> {
@@ -19,7 +19,7 @@ impl Builder<'_> {
         match kind {
             MarkKind::Literal(character) => self.literal(&character.to_string(), span),
             MarkKind::Math(formula) => {
-                let math = self.math(*formula);
+                let math = self.math(*formula, span);
                 self.leaf(span, math);
             }
             MarkKind::Fill(fill) => {
@@ -88,14 +88,81 @@ impl Builder<'_> {
         self.append_text(text, span);
     }
 
-    fn math(&mut self, formula: Formula) -> NodeKind {
+    fn math(&mut self, formula: Formula, span: Span) -> NodeKind {
+        let from = self.transcript.position();
         self.transcript.push_formula(&formula);
-        let Formula { tex, display, label, directives } = formula;
+        let Formula { tex, display, header, directives } = formula;
+        let FormulaHeader { label, is_given, check } = header;
+        let uses = check.as_ref().map(|check| check.uses.clone()).unwrap_or_default();
+        let role = match check {
+            Some(check) => {
+                let text = self.transcript.report(from);
+                self.checked_formula(span, &tex, label.as_ref(), check, text)
+            }
+            None if is_given => MathRole::Given,
+            None => MathRole::Unmarked,
+        };
         let directives = directives
             .into_iter()
             .map(|(range, kind)| (range.clone(), self.directive(tex.span(range), kind)))
             .collect();
-        NodeKind::Math(Math { tex, display, directives, label })
+        NodeKind::Math(Math { tex, display, directives, label, role, uses })
+    }
+
+    fn checked_formula(
+        &mut self,
+        span: Span,
+        tex: &Excerpt,
+        label: Option<&Label>,
+        header: CheckHeader,
+        text: String,
+    ) -> MathRole {
+        let id = label.map(|label| label.name.clone());
+        let formula = FormulaCheck { tex: tex.clone(), clauses: header.clauses, id: id.clone() };
+        if let Some(owner) = self.innermost_claim().filter(|id| self.awaiting_formula.contains(id))
+            && let DirectiveKind::Statement(check) = &mut self.document.directives[owner.0].kind
+        {
+            check.id = check.id.take().or(id);
+            check.formula = Some(formula);
+            check.expect_refuted |= header.expect_refuted;
+            self.awaiting_formula.remove(&owner);
+            return MathRole::Formal(owner);
+        }
+        let check = StatementCheck {
+            id,
+            text,
+            check: None,
+            formula: Some(formula),
+            expect_refuted: header.expect_refuted,
+            tables: Vec::new(),
+        };
+        MathRole::Claim(self.directive(span, DirectiveKind::Statement(check)))
+    }
+
+    /// Whether the statement that opens here holds just one checked formula, outside any other.
+    fn holds_one_checked_formula(&self) -> bool {
+        let mut depth = 0;
+        let mut count = 0;
+        // The statement's name comes before its body.
+        let body = self.marks.iter().skip_while(|mark| !matches!(mark.kind, MarkKind::CloseLine));
+        for mark in body {
+            let formula = match &mark.kind {
+                MarkKind::Math(formula) => Some(&**formula),
+                MarkKind::OpenLine(line) => match &**line {
+                    Line::Formula(formula) => Some(formula),
+                    Line::CloseStatement if depth == 0 => break,
+                    other => {
+                        depth += i32::from(matches!(other, Line::OpenStatement { .. }));
+                        depth -= i32::from(matches!(other, Line::CloseStatement));
+                        None
+                    }
+                },
+                _ => None,
+            };
+            count +=
+                usize::from(depth == 0 && formula.is_some_and(|each| each.header.check.is_some()));
+        }
+        count == 1
     }
 
     /// A block's directive is listed now, so that it comes before those in its caption.
@@ -124,21 +191,28 @@ impl Builder<'_> {
         check: Option<Excerpt>,
     ) -> Option<DirectiveId> {
         use StatementKind::{Definition, Example, Proof, Remark};
-        if let (Some(expect), None) = (header.expect_refuted, &check) {
+        // One step of a proof is not the proof.
+        let takes_formula =
+            check.is_none() && header.kind != Proof && self.holds_one_checked_formula();
+        let is_checked = check.is_some() || takes_formula;
+        if let Some(expect) = header.expect_refuted.filter(|_| !is_checked) {
             let error = Diagnostic::error(expect, "a statement with no `check` cannot be refuted");
             self.diagnostics.push(error.help("add a `check` block that is false"));
         }
-        if check.is_none() && matches!(header.kind, Definition | Example | Remark | Proof) {
+        if !is_checked && matches!(header.kind, Definition | Example | Remark | Proof) {
             return None;
         }
         let check = StatementCheck {
             id: header.label.as_ref().map(|label| label.name.clone()),
             text: String::new(),
-            expect_refuted: header.expect_refuted.is_some() && check.is_some(),
+            expect_refuted: header.expect_refuted.is_some() && is_checked,
             check,
+            formula: None,
             tables: Vec::new(),
         };
-        Some(self.directive(span, DirectiveKind::Statement(check)))
+        let id = self.directive(span, DirectiveKind::Statement(check));
+        self.awaiting_formula.extend(takes_formula.then_some(id));
+        Some(id)
     }
 
     pub(super) fn close_line(&mut self, line: Line, directive: Option<DirectiveId>, heading: Node) {
@@ -152,7 +226,7 @@ impl Builder<'_> {
                 self.siblings().push(Node { span, kind, children });
             }
             (Line::Formula(formula), _) => {
-                let children = vec![Node { span, kind: self.math(formula), children }];
+                let children = vec![Node { span, kind: self.math(formula, span), children }];
                 let kind = NodeKind::Element(Tag::Paragraph);
                 self.siblings().push(Node { span, kind, children });
             }

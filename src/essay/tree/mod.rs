@@ -5,7 +5,7 @@ mod footnotes;
 mod marks;
 mod typed;
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
@@ -39,6 +39,8 @@ struct Builder<'a> {
     transcript: Transcript,
     /// The body of the table that is open.
     rows: Vec<Vec<Typed>>,
+    /// The statements whose one checked formula is still to come.
+    awaiting_formula: HashSet<DirectiveId>,
     footnotes: Footnotes,
     nesting: usize,
     is_too_deep: bool,
@@ -56,6 +58,7 @@ pub fn build(masked: Masked, front: FrontMatter, nesting: usize) -> (Document, V
         diagnostics,
         transcript: Transcript::default(),
         rows: Vec::new(),
+        awaiting_formula: HashSet::new(),
         footnotes: Footnotes::default(),
         nesting,
         is_too_deep: false,
@@ -229,12 +232,17 @@ impl Builder<'_> {
         self.siblings().push(node);
     }
 
-    fn give_table_to_statement(&mut self, span: Span) {
+    /// That of the innermost open statement.
+    fn innermost_claim(&self) -> Option<DirectiveId> {
         let innermost = self.frames.iter().rev().find_map(|frame| match &frame.node.kind {
             NodeKind::Statement(statement) => Some(statement.claim),
             _ => None,
         });
-        if let Some(DirectiveId(id)) = innermost.flatten()
+        innermost.flatten()
+    }
+
+    fn give_table_to_statement(&mut self, span: Span) {
+        if let Some(DirectiveId(id)) = self.innermost_claim()
             && let DirectiveKind::Statement(check) = &mut self.document.directives[id].kind
         {
             check.tables.push(TypedTable { span, rows: std::mem::take(&mut self.rows) });

@@ -9,7 +9,7 @@ use crate::base::source::Excerpt;
 use crate::lang::code::{DOMAINS, Purpose, compile_block, compile_expression};
 use crate::lang::resolve;
 use crate::lang::syntax::{Expr, ExprKind, Member, Stmt, StmtKind, Var, bound_vars, each_stmt};
-use crate::lang::value::{Namespace, Value};
+use crate::lang::value::{Handle, Namespace, Value, Variable};
 
 /// A thread holds one at a time, and needs a stack of [`meter::stack_size`].
 pub struct Page {
@@ -20,6 +20,31 @@ pub struct Page {
 impl Page {
     pub fn new(session: &Session, path: &str) -> Self {
         Self { engine: Engine::open(session, Some(path)), names: Rc::default() }
+    }
+
+    /// A name that the page has assigned, or would have but for an error.
+    pub fn own_variable(&self, name: &str) -> Option<Handle<Variable>> {
+        let variable = self.engine.variable(&self.names, &name.into());
+        (variable.is_assigned() || variable.is_spoilt()).then_some(variable)
+    }
+
+    /// Whether a name of the page is only the built-in of that name, imported.
+    pub fn holds_built_in(&self, variable: &Variable) -> bool {
+        let built_in = self.engine.library().lookup(&self.engine, &variable.name);
+        built_in
+            .zip(variable.peek())
+            .is_some_and(|(built_in, value)| built_in.is(&value).unwrap_or(false))
+    }
+
+    /// A new name for a built-in whose own name the page has taken.
+    pub fn alias_built_in(&self, name: &str) -> String {
+        let mut alias = format!("built_in_{name}");
+        while self.names.find_assigned(&alias).is_some() {
+            alias.push('_');
+        }
+        self.names
+            .variable(&alias.as_str().into(), || self.engine.library().lookup(&self.engine, name));
+        alias
     }
 
     /// Runs a block, and `display` on its value: that of its last statement if that is an

@@ -86,6 +86,15 @@ impl Numeral {
         count.mul(&power_of_ten(self.last_place)?)
     }
 
+    /// The power of ten that the last digit counts, unless it is a fraction.
+    pub fn last_place(&self) -> Option<i64> {
+        (!matches!(self.form, Form::Fraction(_))).then_some(self.last_place)
+    }
+
+    pub fn is_cut_off(&self) -> bool {
+        self.form == Form::CutOff
+    }
+
     pub fn grain(&self, rough: bool) -> Grain {
         match self.form {
             Form::Fraction(_) => Grain::EXACT,

@@ -18,6 +18,8 @@ use crate::lang::machine::Definitions;
 pub struct Subject<'a> {
     pub id: usize,
     pub code: Option<&'a str>,
+    /// The formal statement, typeset.
+    pub formal: Option<String>,
     /// As HTML.
     pub value: Option<String>,
     pub grounds: Option<Grounds>,
@@ -73,8 +75,14 @@ impl Panels {
         let texts = |texts: &[String]| texts.iter().map(|text| Escaped(text).to_string()).collect();
         let code = |values: &[_]| format!("<code>{}</code>", Escaped(&bindings(values)));
         let found = |values: &[_]| Vec::from_iter((!values.is_empty()).then(|| code(values)));
-        let formal = if subject.value.is_some() { "Computed as" } else { "Statement" };
-        row(formal, Vec::from_iter(subject.code.map(listing)));
+        let term = match (&subject.value, &claim.reading) {
+            (Some(_), _) => "Computed as",
+            (None, Some(_)) => "Read as",
+            (None, None) => "Statement",
+        };
+        let formal =
+            subject.formal.iter().map(|html| format!("<div class=\"formal\">{html}</div>"));
+        row(term, formal.chain(subject.code.map(listing)).collect());
         row("Value", Vec::from_iter(subject.value.clone()));
         row("Counterexample", found(&claim.counterexample));
         row("Example", found(&claim.witness));

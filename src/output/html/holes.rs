@@ -50,7 +50,11 @@ impl<'a> Resolver<'a> {
                     None => "",
                 };
                 let account = self.print(&support.account, true, typesetter);
-                format!("<p class=\"uses{class}\">{account}</p>\n")
+                // A formula stands inside a paragraph.
+                match chapter.outline.formulas.values().any(|place| place == statement) {
+                    true => format!(" <span class=\"uses{class}\">({account})</span>"),
+                    false => format!("<p class=\"uses{class}\">{account}</p>\n"),
+                }
             }
         }
     }

@@ -38,6 +38,10 @@ fn twin(directive: &Directive, claim: &Claim, source: &SourceFile) -> Option<Edi
             mistyped(typed, *rough, source)
         }
         DirectiveKind::Checked { code, .. } => negated(code.whole(), source),
+        DirectiveKind::Statement(statement) if let Some(formula) = &statement.formula => {
+            let start = formula.tex.whole();
+            (Span { end: start.start, ..start }, "0 < 0, ".into())
+        }
         DirectiveKind::Statement(statement) => {
             let check = statement.check.as_ref()?;
             match statement.tables.first() {

@@ -35,6 +35,7 @@ impl<'a> Writer<'a> {
             | NodeKind::Citation(_)
             | NodeKind::FootnoteReference(_)
             | NodeKind::Html(_) => true,
+            NodeKind::Math(math) if math.claim().is_some() => true,
             NodeKind::Math(math) => math.directives.iter().any(|(_, id)| self.claim(*id).is_some()),
             _ => self.holds_controls(&node.children),
         })
@@ -74,10 +75,15 @@ impl<'a> Writer<'a> {
         self.panel(id, claim, None);
         let words = match &self.page.document.directives[n].kind {
             DirectiveKind::Checked { typed, .. } => tex::plain(&typed.text),
-            _ => String::new(),
+            _ => without_holes(&self.outline.text[listed.text.clone()]),
+        };
+        let face = match (named, &claim.reading) {
+            (false, _) => "",
+            (true, None) => &words,
+            (true, Some(_)) => wording(claim.verdict).title,
         };
         put!(self.html, "<span id=\"{}\" data-verdict=\"{name}\">", listed.anchor);
-        self.button(id, claim, "tick", &words, if named { &words } else { "" });
+        self.button(id, claim, "tick", &words, face);
         self.html += "</span>";
     }
 
@@ -105,8 +111,11 @@ impl<'a> Writer<'a> {
             DirectiveKind::Block { .. } | DirectiveKind::Fill { .. } => None,
         };
         let value = claim.value.as_ref().map(|shown| self.value_html(shown, directive.span));
-        let code = code.map(|code| code.text.as_str());
-        self.panels.add(claim, &Subject { id: id.0, code, value, grounds, root: self.root });
+        let code = code.map(|code| code.text.as_str()).or(claim.reading.as_deref());
+        let formal = claim.formal.as_ref().map(|tex| tex::Formula::verbatim(tex, directive.span));
+        let formal = formal.and_then(|formula| self.typesetter.formula(&formula, &[]).ok());
+        self.panels
+            .add(claim, &Subject { id: id.0, code, formal, value, grounds, root: self.root });
         self.draft.assets.extend(claim.certificates.iter().cloned());
     }
 }

@@ -2,19 +2,26 @@
 
 use std::ops::Range;
 
+use super::Hole;
 use super::writer::Writer;
 use crate::base::source::Span;
-use crate::book::Outcome;
 use crate::book::outline::Reading;
 use crate::book::tex::{self, Formula};
-use crate::essay::{DirectiveId, Math, Node};
+use crate::book::{Outcome, Verdict};
+use crate::essay::{DirectiveId, Math, MathRole, Node};
 use crate::lang::value::Shown;
-use crate::output::html::markup::Escaped;
+use crate::output::html::markup::{Escaped, put};
 
 impl<'a> Writer<'a> {
     pub fn math(&mut self, math: &Math, node: &Node) {
         let Some(Reading::Formula(formula, mentions)) = self.outline.reading(node) else { return };
-        let claims: Vec<_> = math.directives.iter().map(|(_, id)| *id).collect();
+        let mut claims: Vec<_> = math.directives.iter().map(|(_, id)| *id).collect();
+        if let MathRole::Claim(id) = math.role {
+            claims.push(id);
+        }
+        if let Some(label) = math.label.as_ref().filter(|_| !math.display && !self.place.copy) {
+            put!(self.html, "<span id=\"{}\"></span>", Escaped(&label.name));
+        }
         let claims: Vec<_> = claims.into_iter().filter(|id| self.claim(*id).is_some()).collect();
         match claims[..] {
             [] => self.formula(formula, mentions),
@@ -33,6 +40,20 @@ impl<'a> Writer<'a> {
                     self.html += "</span>";
                 }
             }
+        }
+        if let MathRole::Claim(id) = math.role {
+            self.standing(id);
+        }
+    }
+
+    /// Says beside a checked formula that it is false, or that it leans on something weak.
+    fn standing(&mut self, id: DirectiveId) {
+        if self.claim(id).is_some_and(|claim| claim.verdict == Verdict::Refuted) {
+            self.html += " <strong>(false)</strong>";
+        }
+        if let Some(&place) = self.outline.formulas.get(&id).filter(|_| !self.place.copy) {
+            let uses = self.hole(Hole::Uses(place));
+            self.html += &uses;
         }
     }
 

@@ -39,6 +39,8 @@ fn claim(name: &str) -> Outcome {
     let mut claim = Claim {
         verdict: Verdict::Verified,
         ok: true,
+        formal: None,
+        reading: None,
         cases: None,
         counterexample: Vec::new(),
         witness: Vec::new(),
