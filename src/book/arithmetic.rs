@@ -7,7 +7,7 @@ use super::formula::{self, Expansion, NoNames, Step};
 use super::tex;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::{Excerpt, SourceFile, Span};
-use crate::essay::{DirectiveKind, Document, Math, MathRole, Node, NodeKind, Typed};
+use crate::essay::{DirectiveKind, Document, Math, MathRole, Node, NodeKind};
 use crate::lang::machine::{Page, Session};
 use crate::lang::value::Truth;
 
@@ -90,7 +90,7 @@ pub fn check(
 }
 
 fn warning(step: &Step, truth: &Truth, file: &SourceFile) -> Diagnostic {
-    let typed = Typed::one_line(file.text.get(step.span.range()).unwrap_or_default());
+    let typed = step.quotation(file);
     let sides = truth.sides.as_ref().filter(|_| step.is_comparison);
     let sides =
         sides.map_or(String::new(), |[left, right]| format!(": its sides are {left} and {right}"));

@@ -8,7 +8,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::fault::{Fault, Result};
 use crate::base::meter;
 use crate::base::source::{Excerpt, SourceFile, Span};
-use crate::essay::{FormulaCheck, Math, Typed};
+use crate::essay::{FormulaCheck, Math};
 use crate::lang::machine::Page;
 use crate::lang::resolve;
 use crate::lang::syntax::ExprKind;
@@ -139,9 +139,9 @@ impl Equation<'_> {
 
     fn run_step(&self, step: &Step) -> Judgement {
         let mut judgement = self.run(&step.code, step.span);
-        let typed = Typed::one_line(self.file.text.get(step.span.range()).unwrap_or_default());
+        let typed = step.quotation(self.file);
         for error in &mut judgement.diagnostics {
-            error.span = step.span;
+            error.span = step.tail;
             error.message = match error.message.contains("this claim") {
                 true => error.message.replacen("this claim", &format!("the step `{typed}`"), 1),
                 false => format!("{}, in the step `{typed}`", error.message),

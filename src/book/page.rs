@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::equations::Equation;
 use super::judge::{self, Judgement};
-use super::{Findings, Outcome, captions, formula};
+use super::{Findings, Outcome, Verdict, captions, formula};
 use crate::base::fault::Result;
 use crate::base::meter;
 use crate::base::source::{Excerpt, SourceFile};
@@ -17,6 +17,7 @@ use crate::lang::machine::Page;
 use crate::lang::machine::Session;
 use crate::lang::value::Value;
 use crate::number::Notation;
+use crate::prove::claims::with_lemmas;
 
 /// Call on a thread with a stack of `meter::stack_size`.
 pub fn run(
@@ -30,6 +31,7 @@ pub fn run(
     });
     let formulas: FxHashMap<_, _> =
         formulas.into_iter().map(|each| (each.math.claim(), each)).collect();
+    let owners = owners_of_formulas(document);
     let count = document.directives.len();
     let mut outcomes = vec![Outcome::Nothing; count];
     let mut findings = Findings {
@@ -61,15 +63,20 @@ pub fn run(
                 record(judge::span(&page, file, *span, code, typed, *rough, notation))
             }
             DirectiveKind::Statement(statement) => {
-                let written = formulas.get(&Some(DirectiveId(index)));
-                let judgement = match statement.formula.as_ref().zip(written) {
-                    Some((check, written)) => {
-                        let equation = Equation { page: &page, file, check, place: *span };
-                        equation.judge(written.math, &written.tokens, &outcomes)
-                    }
-                    None => judge::statement(&page, file, *span, statement),
-                };
-                record(judge::against_expectation(judgement, statement, *span))
+                let uses = statement.uses.iter().map(|id| owners.get(&**id).copied().unwrap_or(id));
+                record(with_lemmas(&page.engine, statement.id.as_deref(), uses, || {
+                    let written = formulas.get(&Some(DirectiveId(index)));
+                    let judgement = match statement.formula.as_ref().zip(written) {
+                        Some((check, written)) => {
+                            let equation = Equation { page: &page, file, check, place: *span };
+                            equation.judge(written.math, &written.tokens, &outcomes)
+                        }
+                        None => judge::statement(&page, file, *span, statement),
+                    };
+                    let holds =
+                        matches!(judgement.claim.verdict, Verdict::Proved | Verdict::Verified);
+                    (judge::against_expectation(judgement, statement, *span), holds)
+                }))
             }
         };
         match outcome.and_then(reserve_room) {
@@ -79,6 +86,17 @@ pub fn run(
         findings.timings[index] = start.elapsed();
     }
     Findings { outcomes: Arc::new(outcomes), reads: page.engine.reads(), ..findings }
+}
+
+/// A formula that gives a statement its verdict may have an id too, and `uses` may name either.
+fn owners_of_formulas(document: &Document) -> FxHashMap<&str, &str> {
+    let pairs = document.directives.iter().filter_map(|directive| match &directive.kind {
+        DirectiveKind::Statement(StatementCheck {
+            id: Some(id), formula: Some(formula), ..
+        }) => Some((formula.id.as_deref()?, id.as_str())),
+        _ => None,
+    });
+    pairs.collect()
 }
 
 /// Rendering escapes, indexes and copies what a page shows, and that counts as the page's memory.
@@ -143,13 +161,15 @@ pub fn fingerprint(document: &Document) -> blake3::Hash {
                 feed(&("span", &code.text, seen(typed), rough))
             }
             DirectiveKind::Statement(StatementCheck {
+                id,
                 check,
+                uses,
                 formula,
                 expect_refuted,
                 tables,
                 ..
             }) => {
-                feed(&("statement", text(check), expect_refuted, tables.len()));
+                feed(&("statement", id, text(check), expect_refuted, uses, tables.len()));
                 feed(&formula.as_ref().map(|formula| (text(&formula.clauses), &formula.id)));
                 for row in tables.iter().flat_map(|table| &table.rows) {
                     feed(&Vec::from_iter(row.iter().map(seen)));

@@ -225,6 +225,8 @@ pub struct StatementCheck {
     /// Stands in the place of `check`.
     pub formula: Option<FormulaCheck>,
     pub expect_refuted: bool,
+    /// The ids of the statements that the prover may assume.
+    pub uses: Vec<String>,
     /// The pipe tables typed in the body, but not in a nested statement.
     pub tables: Vec<TypedTable>,
 }

@@ -10,6 +10,7 @@ mod evidence;
 mod files;
 mod fix;
 mod formulas;
+mod language;
 mod numerals;
 mod output;
 mod private;

@@ -4,8 +4,9 @@ use super::code::Code;
 use super::drawn::{Sign, is_among, refuse, signs};
 use super::parser::{Parser, Vocabulary};
 use super::rows::{RELATIONS, close_up};
-use crate::base::source::Span;
+use crate::base::source::{SourceFile, Span};
 use crate::book::tex::{Fallible, Token};
+use crate::essay::Typed;
 use crate::number::{Notation, Numeral};
 
 const SEPARATORS: &str = r#"; , . "and"#;
@@ -13,11 +14,21 @@ const SEPARATORS: &str = r#"; , . "and"#;
 /// One relation between two neighbours in a chain.
 pub struct Step {
     pub span: Span,
+    /// From its relation on, which in a derivation is its own row.
+    pub tail: Span,
     pub code: String,
     /// Whether the code compares the two sides themselves.
     pub is_comparison: bool,
     /// What an author who did not ask for a check may have meant instead.
     pub lenient_code: Option<String>,
+}
+
+impl Step {
+    /// As typed, on one line and without the marks of rows and columns.
+    pub fn quotation(&self, file: &SourceFile) -> String {
+        let typed = file.text.get(self.span.range()).unwrap_or_default();
+        Typed::one_line(&typed.replace("\\\\", " ").replace('&', " "))
+    }
 }
 
 pub struct Reading {
@@ -205,6 +216,7 @@ impl<'a> Parser<'a> {
         let conditions: Vec<_> = link.provisos.iter().cloned().chain([code]).collect();
         Ok(Step {
             span: left.span.to(right.span),
+            tail: place.to(right.span),
             code: conditions.join(" and "),
             is_comparison,
             lenient_code,

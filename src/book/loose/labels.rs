@@ -10,7 +10,7 @@ const MONTHS: &str = "January February March April May June July August Septembe
 const PARTS: &str = "section chapter figure equation theorem lemma corollary proposition appendix \
     definition page footnote exercise";
 const CAPITALISED_PARTS: &str = "Table Part Step Example Problem Algorithm Remark Claim Conjecture \
-    Volume Lecture Listing Case Version Book Note Question Issue";
+    Volume Lecture Listing Case Version Book Note Question Issue Slide";
 const ABBREVIATIONS: &str = "p pp fig figs eq eqs eqn sec ch chap thm vol ref refs prop def";
 const DETERMINERS: &str = "a an the each every this that per its our one to we";
 /// A year after one of these is a quantity, or may be.
@@ -140,7 +140,10 @@ impl Around<'_, '_> {
             author -= 1;
         }
         let is_bracketed = self.word(-1) == "(" || is_among(self.word(suffix + 1), ") ] ;");
-        let is_author = is_surname(self.word(author)) && is_closed && is_bracketed;
+        let is_initial = self.word(author).len() == 1
+            && self.word(author).starts_with(char::is_uppercase)
+            && self.word(author + 1) == ".";
+        let is_author = (is_surname(self.word(author)) || is_initial) && is_closed && is_bracketed;
         is_year(self.word(0))
             && (is_author || self.word(author) == "al" && self.word(author - 1) == "et")
     }

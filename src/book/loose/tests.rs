@@ -81,7 +81,7 @@ fn dates_places_and_names_are_no_quantities() {
         "Fig. 3, Figure 4, Sections 2 and 5, Table 12, § 7, see equation (14), chapter 9",
         "p. 5, pp. 199--202, page 31",
         "2018-09-30, 30 September 2018, September 30, 2018, Sept. 3rd, May 1907",
-        "Smith (2016), (Smith and Jones, 2016a; Lee 1999), Knuth et al. 1997",
+        "Smith (2016), (Smith and Jones, 2016a; Lee 1999), Knuth et al. 1997, Golin, M. (2016)",
         "SHA-256, GPT-4, RFC 2119",
     ];
     for text in texts {

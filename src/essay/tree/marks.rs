@@ -118,12 +118,14 @@ impl Builder<'_> {
         text: String,
     ) -> MathRole {
         let id = label.map(|label| label.name.clone());
+        let uses = header.uses.into_iter().map(|label| label.name);
         let formula = FormulaCheck { tex: tex.clone(), clauses: header.clauses, id: id.clone() };
         if let Some(owner) = self.innermost_claim().filter(|id| self.awaiting_formula.contains(id))
             && let DirectiveKind::Statement(check) = &mut self.document.directives[owner.0].kind
         {
             check.id = check.id.take().or(id);
             check.formula = Some(formula);
+            check.uses.extend(uses);
             check.expect_refuted |= header.expect_refuted;
             self.awaiting_formula.remove(&owner);
             return MathRole::Formal(owner);
@@ -134,6 +136,7 @@ impl Builder<'_> {
             check: None,
             formula: Some(formula),
             expect_refuted: header.expect_refuted,
+            uses: uses.collect(),
             tables: Vec::new(),
         };
         MathRole::Claim(self.directive(span, DirectiveKind::Statement(check)))
@@ -208,6 +211,7 @@ impl Builder<'_> {
             expect_refuted: header.expect_refuted.is_some() && is_checked,
             check,
             formula: None,
+            uses: header.uses.iter().map(|label| label.name.clone()).collect(),
             tables: Vec::new(),
         };
         let id = self.directive(span, DirectiveKind::Statement(check));

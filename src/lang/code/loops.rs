@@ -166,7 +166,8 @@ impl Compiler {
         });
     }
 
-    /// As in Python, the first source alone is evaluated at once. Its loop is handed to the new frame.
+    /// As in Python, the first source alone is evaluated at once. Its loop is handed to the new
+    /// frame.
     fn generator(&mut self, to: Register, made: &Comprehension) {
         let state = self.begin_loop(&made.clauses[0].source, false);
         let mut inner = Self::new(self.setting, self.span);
@@ -190,7 +191,7 @@ impl Compiler {
         self.rounds(state, item, self.span, |this| {
             this.emit(Op::Yield { to: item, from: item.into() });
             let is_quiet = this.emit(Op::JumpNone { when: true, test: item.into(), target: 0 });
-            this.rare(Rare::Fail("`send` through `yield from` is not supported", this.span), &[]);
+            this.rare(Rare::Send, &[state.into(), item.into()]);
             this.land([is_quiet]);
         });
         self.rare_into(to, Rare::Delegated, &[source]);
@@ -223,7 +224,6 @@ impl Compiler {
         self.code.quantifiers.push(Quantifier {
             is_any,
             span: self.span,
-            cases_span: argument.span,
             cases: cases.cloned(),
             is_watched: is_open && !self.setting.in_quantifier,
             is_outcome: usage == Use::Outcome,

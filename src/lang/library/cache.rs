@@ -28,7 +28,11 @@ builtins! {
     /// A function with some of its arguments given beforehand.
     fn partial(function: &Value, args: Args) {
         let function = function.to_function("what `partial` takes first")?;
-        Ok(Value::object(Partial { function, positional: args.positional.into(), keywords: args.keywords.into() }))
+        Ok(Value::object(Partial {
+            function,
+            positional: args.positional.into(),
+            keywords: args.keywords.into(),
+        }))
     }
 }
 
@@ -161,7 +165,9 @@ impl Object for Cached {
     }
 
     fn call_method(&self, _: &Value, args: Args) -> Result<Value> {
-        args.exactly([]).map(|[]| self.forget().into())
+        args.exactly([])?;
+        self.forget();
+        Ok(Value::None)
     }
 
     fn held(&self) -> Vec<Value> {

@@ -15,7 +15,8 @@ use crate::number::Number;
 /// The table of the methods that any value may have, such as `__len__`.
 const COMMON: usize = 6;
 
-/// Which table holds a value's methods: those of lists, other sequences, dicts, sets, strings or numbers.
+/// Which table holds a value's methods: those of lists, other sequences, dicts, sets, strings or
+/// numbers.
 #[inline(always)]
 pub fn method_kind(value: &Value) -> Option<usize> {
     Some(match value.base() {
@@ -92,6 +93,31 @@ impl Object for NativeMethod {
     }
 }
 
+/// The same, as its type gives it out: `deque.pop`.
+struct TypeMethod {
+    kind: &'static str,
+    name: Name,
+}
+
+impl Object for TypeMethod {
+    fn type_name(&self) -> &'static str {
+        "method"
+    }
+
+    fn is_callable(&self) -> bool {
+        true
+    }
+
+    fn call(&self, args: Args) -> Result<Value> {
+        match args.positional {
+            [owner @ Value::Object(_), positional @ ..] if owner.native_name() == self.kind => {
+                call_native(owner, Args { name: &self.name, positional, ..args })
+            }
+            _ => raise!(Type, "`{}` acts on a {}", self.name, self.kind),
+        }
+    }
+}
+
 fn call_native(owner: &Value, args: Args) -> Result<Value> {
     let Value::Object(object) = owner else { unreachable!("only an object has such methods") };
     meter::check_stack()?;
@@ -122,7 +148,12 @@ fn bound(member: Value, owner: &Value, name: &Name) -> Result<Value> {
 }
 
 /// What an instance or a named tuple itself holds under a name.
-fn own_attribute(owner: &Value, class: &Class, name: &str, site: Option<&Site>) -> Option<Value> {
+pub fn own_attribute(
+    owner: &Value,
+    class: &Class,
+    name: &str,
+    site: Option<&Site>,
+) -> Option<Value> {
     let slot = match site.map(|site| site.slot.get()) {
         Some((id, slot)) if id == class.id => slot,
         _ => class.slots.borrow().get_index_of(name)?,
@@ -224,6 +255,14 @@ impl Engine {
                 Value::object(NativeMethod { owner: owner.clone(), name: name.clone() })
             }
             (Value::Class(class), "__name__" | "__qualname__") => (*class.name).into(),
+            (Value::Class(class), "fromkeys")
+                if class.find(name).is_none() && of_type(class.native).is_some() =>
+            {
+                Bound::value(
+                    owner.clone(),
+                    self.library().lookup(self, "_fromkeys_as").unwrap_or_default(),
+                )
+            }
             (Value::Class(class), _) => {
                 return class
                     .find(name)
@@ -240,6 +279,13 @@ impl Engine {
                 (*function.syntax().name).into()
             }
             (Value::Function(function), "__doc__") => function.syntax().doc().into(),
+            (Value::Builtin(builtin), _)
+                if builtin.name == "deque"
+                    && let Value::Object(sample) = owner.call(&[])?
+                    && sample.methods().contains(&&**name) =>
+            {
+                Value::object(TypeMethod { kind: builtin.name, name: name.clone() })
+            }
             (Value::Builtin(builtin), "__name__") => builtin.name.into(),
             (Value::Builtin(builtin), "__doc__") => builtin.doc.trim().into(),
             (Value::Builtin(builtin), _)
@@ -299,7 +345,10 @@ impl Engine {
         // Python's type may well have it, and then `except` would hide the difference.
         let is_sure = !owner.is_interval() && self.library().refusal(&format!(".{name}")).is_none();
         let fault = fault.suggest(name, known.iter().map(|name| &**name));
-        if is_sure || matches!(owner, Value::Instance(_)) {
+        if is_sure
+            || matches!(owner, Value::Instance(own) if own.base.is_none())
+                && !name.starts_with("__")
+        {
             fault.raising(Raised::Attribute)
         } else {
             fault
@@ -353,6 +402,10 @@ pub fn set_own_attribute(owner: &Value, name: &Name, value: Value) -> Result<()>
         }
         Value::Class(class) => class.members.write()?,
         Value::Function(function) => function.attributes.write()?,
+        // Python would allow it on a module or a cached function.
+        Value::Object(_) => {
+            return Err(Fault::new(format!("{} cannot be given attributes", owner.kind())));
+        }
         _ => raise!(Attribute, "{} cannot be given attributes", owner.plain()?.kind()),
     };
     let old = if value.if_set().is_some() {

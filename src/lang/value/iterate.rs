@@ -17,6 +17,11 @@ pub trait Source: 'static {
         raise!(Attribute, "only a generator can be sent a value")
     }
 
+    /// Fails if ending it here would leave undone what Python does.
+    fn admit_closing(&self) -> Result<()> {
+        Ok(())
+    }
+
     /// What a generator returned.
     fn result(&mut self) -> Value {
         Value::None
@@ -87,8 +92,11 @@ impl Stream {
     }
 
     pub fn close(&self) -> Result<()> {
+        let mut source = self.source()?;
+        source.as_ref().map_or(Ok(()), |source| source.admit_closing())?;
         self.progress.set(Progress::Finished);
-        self.source().map(|mut source| *source = None)
+        *source = None;
+        Ok(())
     }
 
     pub fn result(&self) -> Value {
@@ -216,7 +224,7 @@ impl Value {
                 by_index(count, move |index| meter::spend(4).and_then(|()| object.item(index)))
             }
             Self::Instance(instance) if !instance.base.is_none() => instance.base.iterate()?,
-            Self::Class(class) if let Some(members) = class.find("_listed_") => {
+            Self::Class(class) if let Some(members @ Self::Tuple(_)) = class.find("_listed_") => {
                 members.iterate()?
             }
             _ => {
@@ -299,7 +307,9 @@ impl Value {
             Self::Range(range) => range.count().ok()?.to_count("a count").ok(),
             Self::Object(object) => object.size(),
             Self::Instance(instance) => instance.base.known_length(),
-            Self::Class(class) => class.find("_listed_")?.known_length(),
+            Self::Class(class) if let Some(Self::Tuple(members)) = class.find("_listed_") => {
+                Some(members.len())
+            }
             _ => None,
         }
     }
