@@ -16,6 +16,8 @@ mod operators;
 
 mod relations;
 
+mod cases;
+
 mod expansion;
 
 mod notation;

@@ -118,8 +118,11 @@ impl<'a> Parser<'a> {
             if whole.text.split(|c: char| !c.is_alphanumeric()).any(|word| word == name) {
                 return self.ambiguous(self.last, "use another letter for the index");
             }
-            let candidates =
-                range(self, one.clone(), self.call("abs", &[whole.clone()]).join("+", &one));
+            let candidates = range(
+                self,
+                one.clone(),
+                self.call("abs", std::slice::from_ref(&whole)).join("+", &one),
+            );
             let remainder = whole.join("%", &Code::atom(name)).text;
             self.provisos.push(format!("{} != 0", whole.text));
             return Ok((name, format!("{candidates} if {remainder} == 0")));
