@@ -2,11 +2,14 @@
 
 use crate::games::{authored, fox, heap, play, tsoro};
 use crate::lang::library::Standard;
-use crate::{figure, prove};
+use crate::{figure, kit, prove};
 
 pub static LIBRARY: Standard = Standard::with(
     &[
         figure::builtins::BUILTINS,
+        kit::angles::BUILTINS,
+        kit::matrix::BUILTINS,
+        kit::primes::BUILTINS,
         authored::BUILTINS,
         fox::BUILTINS,
         heap::BUILTINS,

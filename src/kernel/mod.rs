@@ -11,6 +11,8 @@ pub mod graph;
 
 pub mod heap;
 
+pub mod prime;
+
 pub mod proof;
 
 use crate::base::cache::{Cache, Key};

@@ -36,6 +36,7 @@ impl Number {
                 (top, true) => format!("({top})/{}", surd.r),
                 (top, false) => format!("{top}/{}", surd.r),
             },
+            Self::Real(real) if let Some(whole) = real.shown_integer()? => signed(&whole)?,
             Self::Real(_) => self.leading_digits(CERTAIN_DIGITS)?,
         })
     }
@@ -163,7 +164,10 @@ impl FormatSpec {
             .chars()
             .chain(tail.chars().take_while(|c| *c != 'e'))
             .any(|c| ('1'..='9').contains(&c));
-        let is_negative = (has_digit || !self.no_negative_zero) && number.sign()?.is_lt();
+        let is_negative = match has_digit {
+            true => number.sign()?.is_lt(),
+            false => !self.no_negative_zero && number.is_shown_negative()?,
+        };
         let sign = if is_negative { Some('-') } else { self.sign.filter(|sign| *sign != '-') };
         let prefix = String::from_iter(sign) + prefix;
         let group_size = if self.kind.is_some_and(|kind| "boxX".contains(kind)) { 4 } else { 3 };

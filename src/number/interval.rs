@@ -1,5 +1,7 @@
 //! Fixed-point intervals. Every operation rounds outwards, so the true value is never lost.
 
+use std::cmp::Ordering;
+
 use dashu_base::{BitTest, DivEuclid, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 
@@ -8,6 +10,8 @@ use crate::base::fault::Result;
 
 /// Extra bits that a series carries, so that its rounding errors stay small.
 const GUARD: usize = 48;
+/// Roots of higher degree go through `exp` and `log`.
+const LARGEST_DIRECT_ROOT: usize = 16;
 
 /// The numbers from `low / 2^bits` to `high / 2^bits`.
 #[derive(Clone, Debug)]
@@ -54,7 +58,22 @@ impl Interval {
         Self { low: self.low >> dropped, high: shift_up(self.high, dropped), bits }
     }
 
-    fn size(&self) -> usize {
+    /// `None` if it holds zero.
+    pub fn sign(&self) -> Option<Ordering> {
+        let positive = (self.low > IBig::ZERO).then_some(Ordering::Greater);
+        positive.or((self.high < IBig::ZERO).then_some(Ordering::Less))
+    }
+
+    pub fn width(&self) -> IBig {
+        &self.high - &self.low
+    }
+
+    fn widened(self, margin: IBig) -> Self {
+        Self { low: self.low - &margin, high: self.high + margin, bits: self.bits }
+    }
+
+    /// Both ends are under two to this power, in size.
+    pub fn size(&self) -> usize {
         self.low.bit_len().max(self.high.bit_len())
     }
 
@@ -95,6 +114,11 @@ impl Interval {
 
     /// For an interval whose true value is not negative.
     pub fn root(&self, degree: usize) -> Result<Self> {
+        if degree > LARGEST_DIRECT_ROOT
+            && let Some(log) = self.log()?
+        {
+            return log.over(&degree.into()).exp();
+        }
         let shift = self.bits * (degree - 1);
         (0..64).try_for_each(|_| pay_for_product((self.size() + shift) / 2, shift / 2))?;
         let floor_root = |end: &IBig| {
@@ -120,6 +144,19 @@ impl Interval {
         Ok(Some(Self { high: at_low.high + rise, ..at_low }))
     }
 
+    // The slopes of sin, cos and atan are at most 1.
+    pub fn sin(&self) -> Result<Self> {
+        Ok(circle_at(&self.low, self.bits)?.1.widened(self.width()))
+    }
+
+    pub fn cos(&self) -> Result<Self> {
+        Ok(circle_at(&self.low, self.bits)?.0.widened(self.width()))
+    }
+
+    pub fn atan(&self) -> Result<Self> {
+        Ok(atan_at(&self.low, self.bits)?.widened(self.width()))
+    }
+
     /// By Machin's formula, π = 16·atan(1/5) − 4·atan(1/239).
     pub fn pi(bits: usize) -> Result<Self> {
         let part = |factor: i32, n: i32| -> Result<Self> {
@@ -131,8 +168,7 @@ impl Interval {
 
     /// Adds a term so small that it and all later ones come to at most twice its size.
     fn with_tail(self, term: &Self) -> Self {
-        let tail = term.abs().high * 2;
-        Self { low: self.low - &tail, high: self.high + tail, bits: self.bits }
+        self.widened(term.abs().high * 2)
     }
 
     fn is_negligible(&self) -> bool {
@@ -193,4 +229,40 @@ fn log_at(value: &IBig, bits: usize) -> Result<Interval> {
     let first = Interval::ratio(&(twos * 2), &3.into(), fine);
     let log_twos = odd_series(first, |power| Ok(power.over(&9.into())))?;
     Ok(log_m.add(&log_twos).coarsen(bits))
+}
+
+/// The cosine and the sine. Halves the angle until it is small, sums the series, and doubles back.
+fn circle_at(value: &IBig, bits: usize) -> Result<(Interval, Interval)> {
+    let halvings = ((value >> bits).unsigned_abs() + 1u8).bit_len() + 1 + bits.isqrt() / 2;
+    let fine = bits + 2 * halvings + GUARD;
+    admit_bits(fine)?;
+    let small = Interval::point(value << (halvings + GUARD), fine);
+    let mut sums = [Interval::point(IBig::ZERO, fine), Interval::point(IBig::ZERO, fine)];
+    let mut term = Interval::one(fine);
+    let mut k = 0;
+    while !term.is_negligible() {
+        sums[k % 2] = sums[k % 2].add(&if k % 4 < 2 { term.clone() } else { term.neg() });
+        k += 1;
+        term = term.mul(&small)?.over(&k.into());
+    }
+    let [mut cos, mut sin] = sums.map(|sum| sum.with_tail(&term));
+    for _ in 0..halvings {
+        (cos, sin) = (cos.mul(&cos)?.add(&sin.mul(&sin)?.neg()), sin.add(&sin).mul(&cos)?);
+    }
+    Ok((cos.coarsen(bits), sin.coarsen(bits)))
+}
+
+/// The angle is halved by x → x/(1 + √(1 + x²)), until Gregory's series is quick.
+fn atan_at(value: &IBig, bits: usize) -> Result<Interval> {
+    let halvings = 2 + bits.isqrt() / 8;
+    let fine = bits.max(value.bit_len()) + halvings + GUARD;
+    let one = Interval::one(fine);
+    let mut slope = Interval::point(value << (fine - bits), fine);
+    for _ in 0..halvings {
+        let divisor = one.add(&slope.mul(&slope)?).root(2)?.add(&one);
+        slope = slope.mul(&divisor.reciprocal().expect("it is at least 1"))?;
+    }
+    let step = slope.mul(&slope)?.neg();
+    let Interval { low, high, .. } = odd_series(slope, |power| power.mul(&step))?;
+    Ok(Interval { low, high, bits: fine - halvings }.coarsen(bits))
 }

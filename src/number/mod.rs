@@ -1,6 +1,8 @@
 //! Exact integers, rationals and quadratic numbers, and rigorous intervals for the rest.
 
+mod algebraic;
 mod decimal;
+mod expansion;
 mod format;
 mod interval;
 mod numeral;
@@ -9,6 +11,7 @@ mod real;
 mod surd;
 #[cfg(test)]
 mod tests;
+mod trigonometry;
 mod words;
 
 use std::cmp::Ordering;
@@ -180,6 +183,20 @@ impl Number {
         }
     }
 
+    /// False also of what is too near zero to tell, where that changes no digit.
+    fn is_shown_negative(&self) -> Result<bool> {
+        match self {
+            Self::Real(real) => Ok(real.known_sign()? == Some(Ordering::Less)),
+            _ => Ok(self.sign()?.is_lt()),
+        }
+    }
+
+    /// The larger or the smaller of two, with no need to know which of them that is.
+    pub fn extreme(&self, other: &Self, wanted: Ordering) -> Result<Self> {
+        let gap = self.sub(other)?.abs()?.mul(&(wanted as i64).into())?;
+        self.add(other)?.add(&gap)?.div(&2.into())
+    }
+
     pub fn compare(&self, other: &Self) -> Result<Ordering> {
         match (self, other) {
             (Self::Int(a), Self::Int(b)) => {
@@ -206,14 +223,15 @@ impl Number {
 
     /// Towards zero.
     pub fn truncate(&self) -> Result<IBig> {
-        if self.sign()?.is_lt() { self.ceil() } else { self.floor() }
+        let size = self.abs()?.floor()?;
+        Ok(if !size.is_zero() && self.sign()?.is_lt() { -size } else { size })
     }
 
     /// To the nearest integer, and a tie to the even one.
     pub fn round(&self) -> Result<IBig> {
         let shifted = self.add(&Self::fraction(1.into(), 2.into())?)?;
         let nearest = shifted.floor()?;
-        let is_odd_tie = matches!(shifted, Self::Int(_)) && nearest.bit(0);
+        let is_odd_tie = nearest.bit(0) && shifted.compare(&Self::Int(nearest.clone()))?.is_eq();
         Ok(if is_odd_tie { nearest - 1 } else { nearest })
     }
 

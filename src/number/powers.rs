@@ -1,5 +1,7 @@
 //! Powers, roots and logarithms: exact where the answer is, and intervals elsewhere.
 
+use std::cmp::Ordering;
+
 use dashu_base::{BitTest, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
@@ -8,15 +10,15 @@ use super::real::{Operation, Real};
 use super::{Number, Surd, admit_bits, pay_for_product};
 use crate::base::fault::{Result, bail, raise};
 
-/// Roots of higher degree go through `exp` and `log`.
-const LARGEST_DIRECT_ROOT: usize = 16;
+/// Roots of higher degree go through `exp` and `log`, and do not count as algebraic.
+const LARGEST_ROOT: usize = 99;
 
 impl Number {
     pub fn pow(&self, exponent: &Self) -> Result<Self> {
         match (self, exponent) {
             (_, Self::Int(whole)) => self.whole_power(whole),
             (Self::Real(real), _) if real.is_e() => exponent.exp(),
-            _ if self.is_zero() => self.whole_power(&(exponent.sign()? as i8).into()),
+            _ if self.sign()?.is_eq() => Self::from(0).whole_power(&(exponent.sign()? as i8).into()),
             _ if self.sign()?.is_lt() => bail!("a negative number has no real fractional power"),
             (_, Self::Ratio(ratio)) => match self.root(ratio.denominator())? {
                 Some(root) => root.whole_power(ratio.numerator()),
@@ -69,14 +71,16 @@ impl Number {
                 return Ok(Some(RBig::from_parts(top.into(), bottom).into()));
             }
         }
-        (degree <= LARGEST_DIRECT_ROOT)
+        (degree <= LARGEST_ROOT)
             .then(|| Real::of(Operation::Root(self.clone(), degree)))
             .transpose()
     }
 
     pub fn sqrt(&self) -> Result<Self> {
-        if self.sign()?.is_lt() {
-            raise!(Value, "a negative number has no real square root");
+        match self.sign()? {
+            Ordering::Less => raise!(Value, "a negative number has no real square root"),
+            Ordering::Equal => return Ok(0.into()),
+            Ordering::Greater => {}
         }
         (0..20).try_for_each(|_| pay_for_product(self.bits() / 2, self.bits() / 2))?;
         if let Some(rational) = self.to_rational() {

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::support::{repository, tree};
 
-const TOP: [&str; 13] = [
-    "base", "number", "data", "lang", "logic", "kernel", "prove", "figure", "games", "essay",
+const TOP: [&str; 14] = [
+    "base", "number", "data", "lang", "logic", "kernel", "prove", "figure", "kit", "games", "essay",
     "book", "output", "app",
 ];
 

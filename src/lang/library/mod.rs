@@ -81,10 +81,6 @@ const REFUSED: &[(&str, &str)] = &[
     ("nan complex", "numbers are exact and real: `1/3` and `0.1` stand as they are"),
     ("open input", "data is read with `read_lines`, `read_csv` and `read_json`"),
     ("time gauss normalvariate", "a build must give the same exact result every time"),
-    (
-        "sin cos tan asin acos atan atan2",
-        "the functions of real numbers are `sqrt`, `exp`, `log` and `**`",
-    ),
     ("eval exec compile globals locals dir __import__", "code cannot inspect or make code"),
     ("bytes bytearray memoryview", "use strings and lists"),
     (

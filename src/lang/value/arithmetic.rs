@@ -59,6 +59,7 @@ impl Value {
         Ok(match (op, self) {
             (UnaryOp::Minus, Self::Int(small)) => (-i128::from(*small)).into(),
             (UnaryOp::Minus, Self::Infinity(sign)) => Self::Infinity(-sign),
+            (UnaryOp::Minus, Self::Object(object)) if let Some(own) = object.negated()? => own,
             (UnaryOp::Minus, _) => self.to_number("what follows `-`")?.neg()?.into(),
             (UnaryOp::Plus, Self::Infinity(_)) => self.clone(),
             (UnaryOp::Plus, _) => self.to_number("what follows `+`")?.into(),

@@ -94,6 +94,10 @@ pub trait Object: Any {
         Ok(None)
     }
 
+    fn negated(&self) -> Result<Option<Value>> {
+        Ok(None)
+    }
+
     /// Does `+=` or one of its kin in place, if it can.
     fn update(&self, _op: BinaryOp, _other: &Value) -> Result<bool> {
         Ok(false)
@@ -104,6 +108,11 @@ pub trait Object: Any {
     }
 
     fn repr(&self) -> Result<Option<String>> {
+        Ok(None)
+    }
+
+    /// How it is typeset, if it is a formula.
+    fn tex(&self) -> Result<Option<String>> {
         Ok(None)
     }
 

@@ -123,6 +123,10 @@ impl Writer {
                 self.words("range")?;
                 self.value(&Value::tuple(bounds[..shown].iter().copied().cloned()))?;
             }
+            Value::Object(object) if self.style == Style::Tex && let Some(tex) = object.tex()? => {
+                self.has_surd = true;
+                self.out += &tex;
+            }
             Value::Object(object) if let Some(text) = object.repr()? => self.words(&text)?,
             Value::Object(_) if value.acts_as_list() => self.items(value, ["[", "]"])?,
             _ if self.style != Style::Code => return Err(unshowable(value)),
@@ -259,9 +263,10 @@ impl Value {
         }
         let mut prose = Writer::new(Style::Prose, usize::MAX);
         prose.value(self)?;
-        let tex = Writer::new(Style::Tex, usize::MAX).text(self)?;
+        let mut tex = Writer::new(Style::Tex, usize::MAX);
+        tex.value(self)?;
         let compound = number.is_some() && prose.out.contains(['-', '+', '/', 'e', '√']);
-        Ok(Shown { text: prose.out, tex, typeset: prose.has_surd, compound })
+        Ok(Shown { text: prose.out, tex: tex.out, typeset: prose.has_surd || tex.has_surd, compound })
     }
 }
 

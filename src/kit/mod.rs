@@ -1,0 +1,5 @@
+//! The essayist's kit: built-ins for the mathematics that puzzles keep needing.
+
+pub mod angles;
+pub mod matrix;
+pub mod primes;
