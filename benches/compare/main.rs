@@ -17,12 +17,13 @@ const UNCERTIFIED: &[&str] = &["--no-certify"];
 
 type Group = (&'static str, fn(&Bench));
 
-const GROUPS: [Group; 8] = [
+const GROUPS: [Group; 9] = [
     ("fox", fox_and_geese),
     ("heaps", heaps),
     ("rules", rules),
     ("games", games),
     ("prover", prover),
+    ("primes", primes),
     ("pages", pages),
     ("book", book),
     ("preview", preview::rebuilds),
@@ -106,6 +107,18 @@ fn prover(bench: &Bench) {
     compare("the prover, a factor of 100", ours(&[factor]), "walnut-rs", walnut(hard));
     // walnut-rs runs out of memory on this one.
     report("the prover, a shift by 1134903170", ours(&shifts));
+}
+
+fn primes(bench: &Bench) {
+    let sieve = "from itertools import compress
+n = 10**8
+odd = bytearray([1]) * (n // 2)
+for p in range(3, 10**4, 2):
+    if odd[p // 2]:
+        odd[p * p // 2::p] = bytes(len(range(p * p // 2, n // 2, p)))
+assert len(list(compress(range(1, n, 2), odd))) == 5761455";
+    let ours = bench.block("assert len(primes(10**8)) == 5761455", &[]);
+    compare("the primes below 10^8", ours, "CPython", bench.yardstick("python3", &["-c", sieve]));
 }
 
 fn pages(bench: &Bench) {

@@ -48,7 +48,8 @@ pub fn decide_word(n: u64) -> bool {
     let passes = |base: &u64| {
         let twos = (n - 1).trailing_zeros();
         let odd = (n - 1) >> twos;
-        let step = |power, bit| times(times(power, power), if odd >> bit & 1 == 1 { *base } else { 1 });
+        let step =
+            |power, bit| times(times(power, power), if odd >> bit & 1 == 1 { *base } else { 1 });
         let first = (0..=odd.ilog2()).rev().fold(1, step);
         let squares = std::iter::successors(Some(first), |power| Some(times(*power, *power)));
         first == 1 || squares.take(twos as usize).any(|power| power == n - 1)

@@ -5,14 +5,14 @@
 use std::collections::{BTreeMap, HashMap};
 use std::mem::{Discriminant, discriminant};
 
-use dashu_base::UnsignedAbs;
+use dashu_base::{BitTest, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
 use super::algebraic::{self, lcm};
 use super::real::{Nature, Operation, Real, enclose};
 use super::trigonometry::Angle;
-use super::{Number, pay_for_sum};
+use super::{Number, Surd, pay_for_sum};
 use crate::base::fault::Result;
 use crate::base::meter;
 
@@ -79,20 +79,38 @@ struct Part {
     slope: Option<Number>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Roots {
+    /// This shows that two sums hold the same roots, however many there are.
+    AsParts,
+    InCoefficients,
+}
+
 struct Expander {
+    roots: Roots,
     parts: Vec<Part>,
     expanded: HashMap<usize, Polynomial>,
 }
 
 impl Expander {
-    fn new() -> Self {
-        let pi = Part { operation: discriminant(&Operation::Pi), operands: Vec::new(), slope: None };
-        Self { parts: vec![pi], expanded: HashMap::new() }
+    fn new(roots: Roots) -> Self {
+        let pi =
+            Part { operation: discriminant(&Operation::Pi), operands: Vec::new(), slope: None };
+        Self { roots, parts: vec![pi], expanded: HashMap::new() }
     }
 
     fn expand(&mut self, number: &Number) -> Result<Polynomial> {
         match number {
-            Number::Real(real) if real.nature() != Nature::Algebraic => {
+            Number::Surd(Surd { p, q, d, r }) if self.roots == Roots::AsParts => {
+                let radicand = Number::Int(d.clone().into());
+                let operands = vec![constant(radicand.clone()), constant(2.into())];
+                let root = self.part(&Operation::Root(radicand, 2), operands)?;
+                let share = |top: &IBig| Number::fraction(top.clone(), r.clone()).map(constant);
+                sum(share(p)?, product(&share(q)?, &root)?)
+            }
+            Number::Real(real)
+                if self.roots == Roots::AsParts || real.nature() != Nature::Algebraic =>
+            {
                 if !self.expanded.contains_key(&real.address()) {
                     meter::check_stack()?;
                     let polynomial = self.expand_real(real)?;
@@ -112,7 +130,9 @@ impl Expander {
         match (operation, &operands[..]) {
             (Operation::Add(..), [a, b]) => return sum(a.clone(), b.clone()),
             (Operation::Sub(..), [a, b]) => return difference(a, b),
-            (Operation::Mul(..), [a, b]) if a.len() * b.len() <= MOST_TERMS => return product(a, b),
+            (Operation::Mul(..), [a, b]) if a.len() * b.len() <= MOST_TERMS => {
+                return product(a, b);
+            }
             (Operation::Div(..), [a, b])
                 if let [(monomial, coefficient)] = Vec::from_iter(b)[..] =>
             {
@@ -130,6 +150,7 @@ impl Expander {
                 return difference(&top, &self.logarithm(operation, bottom)?);
             }
             (Operation::Root(_, degree), _) => operands.push(constant((*degree as i64).into())),
+            (Operation::CosPi(times), _) => operands.push(constant(times.clone().into())),
             _ => {}
         }
         self.part(operation, operands)
@@ -139,7 +160,7 @@ impl Expander {
         let mut factors = Vec::new();
         for prime in 2..SMALL_PRIMES {
             while &whole % prime == 0 {
-                pay_for_sum(4 * dashu_base::BitTest::bit_len(&whole))?;
+                pay_for_sum(4 * whole.bit_len())?;
                 whole /= prime;
                 factors.push(UBig::from(prime));
             }
@@ -191,23 +212,30 @@ pub fn angle(number: &Number) -> Result<Option<Angle>> {
     if number.nature() == Nature::Other {
         return Ok(None);
     }
-    let mut expander = Expander::new();
+    let mut expander = Expander::new(Roots::InCoefficients);
     let polynomial = expander.expand(number)?;
     Ok(expander.angle(&polynomial))
 }
 
 /// False if it is not zero, or if that cannot be shown.
 pub fn is_shown_zero(number: &Number) -> Result<bool> {
-    let mut expander = Expander::new();
+    let mut expander = Expander::new(Roots::InCoefficients);
     let polynomial = expander.expand(number)?;
     if vanishes(&polynomial)? {
         return Ok(true);
     }
     // An angle in degrees has been divided by π.
     let times_pi = product(&polynomial, &power(PI, IBig::ONE))?;
-    let Some(angle) = expander.angle(&polynomial).or_else(|| expander.angle(&times_pi)) else {
-        return Ok(false);
-    };
+    if let Some(angle) = expander.angle(&polynomial).or_else(|| expander.angle(&times_pi))
+        && is_zero_angle(number, angle)?
+    {
+        return Ok(true);
+    }
+    Ok(Expander::new(Roots::AsParts).expand(number)?.is_empty())
+}
+
+/// `angle` is `number`, or π times it.
+fn is_zero_angle(number: &Number, angle: Angle) -> Result<bool> {
     // A multiple of the angle that has no sine and is under π in size is zero.
     let denominators = angle.arctangents.iter().map(|(times, _)| times.denominator());
     let multiple = denominators.fold(angle.half_turns.denominator().clone(), |a, b| lcm(&a, b));

@@ -191,10 +191,13 @@ impl Number {
         }
     }
 
-    /// The larger or the smaller of two, with no need to know which of them that is.
-    pub fn extreme(&self, other: &Self, wanted: Ordering) -> Result<Self> {
-        let gap = self.sub(other)?.abs()?.mul(&(wanted as i64).into())?;
-        self.add(other)?.add(&gap)?.div(&2.into())
+    /// The larger of two, with no need to know which of them that is.
+    pub fn larger(&self, other: &Self) -> Result<Self> {
+        self.add(other)?.add(&self.sub(other)?.abs()?)?.div(&2.into())
+    }
+
+    pub fn smaller(&self, other: &Self) -> Result<Self> {
+        self.neg()?.larger(&other.neg()?)?.neg()
     }
 
     pub fn compare(&self, other: &Self) -> Result<Ordering> {

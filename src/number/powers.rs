@@ -18,7 +18,9 @@ impl Number {
         match (self, exponent) {
             (_, Self::Int(whole)) => self.whole_power(whole),
             (Self::Real(real), _) if real.is_e() => exponent.exp(),
-            _ if self.sign()?.is_eq() => Self::from(0).whole_power(&(exponent.sign()? as i8).into()),
+            _ if self.sign()?.is_eq() => {
+                Self::from(0).whole_power(&(exponent.sign()? as i8).into())
+            }
             _ if self.sign()?.is_lt() => bail!("a negative number has no real fractional power"),
             (_, Self::Ratio(ratio)) => match self.root(ratio.denominator())? {
                 Some(root) => root.whole_power(ratio.numerator()),

@@ -158,7 +158,10 @@ impl Real {
         if self.nature() == Nature::Algebraic { LAST_ALGEBRAIC_BITS } else { LAST_BITS }
     }
 
-    fn refine<T>(&self, mut answer: impl FnMut(Interval) -> Result<Option<T>>) -> Result<Option<T>> {
+    fn refine<T>(
+        &self,
+        mut answer: impl FnMut(Interval) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
         let mut bits = FIRST_BITS;
         while bits <= self.last_bits() {
             if let Some(interval) = self.enclose(bits)?

@@ -9,6 +9,7 @@ mod docs;
 mod evidence;
 mod files;
 mod fix;
+mod numbers;
 mod numerals;
 mod output;
 mod private;

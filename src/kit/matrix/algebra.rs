@@ -46,7 +46,11 @@ impl Matrix {
     fn side(&self, wanted: &str) -> Result<usize> {
         let (height, width) = self.shape();
         if height != width {
-            raise!(Value, "only a square matrix has {wanted}, and this is {}", self.size_in_words());
+            raise!(
+                Value,
+                "only a square matrix has {wanted}, and this is {}",
+                self.size_in_words()
+            );
         }
         Ok(height)
     }

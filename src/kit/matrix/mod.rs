@@ -160,7 +160,8 @@ impl Object for Matrix {
                 return on_columns(other, product).map(Some);
             }
             _ => {
-                let message = format!("`{}` cannot join a matrix and {}", op.symbol(), other.kind());
+                let message =
+                    format!("`{}` cannot join a matrix and {}", op.symbol(), other.kind());
                 let help = "matrices add with `+` and multiply with `@`; `*` takes a number";
                 Err(Fault::new(message).help(help).raising(Raised::Type))
             }

@@ -11,7 +11,8 @@ use crate::kernel::Failure;
 use crate::kernel::prime::{self, Certificate, MOST_TRIALS};
 
 /// How hard n − 1 and n + 1 are factored, in each attempt.
-const WALKS: [usize; 4] = [0, 1 << 12, 1 << 17, 1 << 22];
+const EFFORTS: [Effort; 4] =
+    [Effort::Trial, Effort::Curves(0), Effort::Curves(12), Effort::Curves(80)];
 /// At least half of all bases suit a prime, though the smallest need not.
 const BASES: u64 = 2000;
 
@@ -21,8 +22,8 @@ pub fn is_prime(n: &UBig) -> Result<bool> {
 
 /// Fails unless the kernel finds that `n` is prime.
 pub fn confirm(n: &UBig) -> Result<()> {
-    for walk in WALKS {
-        if let Some(certificate) = search(n, walk)? {
+    for effort in EFFORTS {
+        if let Some(certificate) = search(n, effort)? {
             return Ok(prime::check(&certificate).map(drop).map_err(Failure::Refused)?);
         }
     }
@@ -31,7 +32,7 @@ pub fn confirm(n: &UBig) -> Result<()> {
 }
 
 /// The kernel's work repeats the search's, so the search pays for both.
-pub fn search(n: &UBig, walk: usize) -> Result<Option<Certificate>> {
+pub fn search(n: &UBig, effort: Effort) -> Result<Option<Certificate>> {
     meter::check_stack()?;
     let mut found = Certificate { n: n.clone(), below: Vec::new(), above: Vec::new(), radicand: 0 };
     if n.bit_len() <= 64 || prime::decide(n).is_some() {
@@ -39,14 +40,14 @@ pub fn search(n: &UBig, walk: usize) -> Result<Option<Certificate>> {
     }
     let mut factors = Vec::new();
     for neighbour in [n - 1u8, n + 1u8] {
-        let primes = factor::split(neighbour.clone(), Effort::Walk(walk))?;
+        let primes = factor::split(neighbour.clone(), effort)?;
         let is_above = neighbour > *n;
         factors.extend(primes.into_iter().map(|(q, count)| (q.pow(count), q, is_above)));
     }
     factors.sort();
     while !is_enough(&found) {
         let Some((_, q, is_above)) = factors.pop() else { return Ok(None) };
-        let Some(factor) = search(&q, walk)? else { continue };
+        let Some(factor) = search(&q, effort)? else { continue };
         if is_above { &mut found.above } else { &mut found.below }.push((factor, 0));
     }
     pay(n, 2 * usize::try_from(n.sqrt() / prime::modulus(&found)).unwrap_or(usize::MAX / 2))?;
@@ -76,7 +77,9 @@ fn with_bases(mut found: Certificate) -> Result<Option<Certificate>> {
         *base = a;
     }
     for (q, base) in &mut found.above {
-        let Some(t) = first(&|t| prime::holds_above(n, &q.n, t, radicand))? else { return Ok(None) };
+        let Some(t) = first(&|t| prime::holds_above(n, &q.n, t, radicand))? else {
+            return Ok(None);
+        };
         *base = t;
     }
     Ok(Some(Certificate { radicand, ..found }))

@@ -6,6 +6,7 @@ use dashu_base::{BitTest, Gcd};
 use dashu_int::UBig;
 use dashu_int::fast_div::ConstDivisor;
 
+use super::curve;
 use crate::base::fault::Result;
 use crate::base::meter;
 use crate::kernel::prime;
@@ -13,13 +14,17 @@ use crate::kernel::prime;
 const TRIAL_BITS: usize = 12;
 /// Steps of the walk between two greatest common divisors.
 const BATCH: usize = 64;
+/// A factor that a walk this long misses is found sooner by curves.
+const LONGEST_WALK: usize = 1 << 12;
 /// For composites that were built to pass the fixed witnesses.
 const MORE_WITNESSES: [u64; 4] = [43, 1_009, 1_000_003, 1_000_000_007];
 
 #[derive(Clone, Copy)]
 pub enum Effort {
-    /// A factor that does not split in a walk this long is left out.
-    Walk(usize),
+    /// Only the small factors are found.
+    Trial,
+    /// A factor that so many curves do not split is left out.
+    Curves(usize),
     Unbounded,
 }
 
@@ -62,7 +67,9 @@ pub fn split(mut n: UBig, effort: Effort) -> Result<BTreeMap<UBig, usize>> {
     }
     let mut pending = Vec::from_iter((!n.is_one()).then_some((n, 1)));
     while let Some((part, count)) = pending.pop() {
-        if may_be_prime(&part)? {
+        if matches!(effort, Effort::Trial) && part.bit_len() > 2 * TRIAL_BITS {
+            break;
+        } else if may_be_prime(&part)? {
             *factors.entry(part).or_default() += count;
         } else if let Some((root, degree)) = as_power(&part)? {
             pending.push((root, count * degree));
@@ -85,17 +92,29 @@ fn as_power(n: &UBig) -> Result<Option<(UBig, usize)>> {
     Ok(None)
 }
 
-/// By Pollard's rho, in Brent's form: the walk x → x² + c repeats modulo a factor first.
 fn find_divisor(n: &UBig, effort: Effort) -> Result<Option<UBig>> {
+    let mut divisor = walk(n)?;
+    let mut tried = 0;
+    while divisor.is_none() && !matches!(effort, Effort::Curves(most) if tried >= most) {
+        let bound = 420 + 100 * tried;
+        pay(n, curve::PRODUCTS * bound).map_err(|fault| {
+            fault.note(format!("a factor of {} bits has not been split", n.bit_len()))
+        })?;
+        divisor = curve::find_divisor(n, tried, bound);
+        tried += 1;
+    }
+    Ok(divisor)
+}
+
+/// By Pollard's rho, in Brent's form: the walk x → x² + c repeats modulo a factor first.
+fn walk(n: &UBig) -> Result<Option<UBig>> {
     let ring = ConstDivisor::new(n.clone());
     let mut shift = ring.reduce(1u8);
     let mut batch = BATCH;
     let mut walked = 0usize;
     let (mut anchor, mut walker) = (ring.reduce(2u8), ring.reduce(2u8));
-    while !matches!(effort, Effort::Walk(most) if walked >= most) {
-        pay(n, 2 * batch + 16).map_err(|fault| {
-            fault.note(format!("a factor of {} bits has not been split", n.bit_len()))
-        })?;
+    while walked < LONGEST_WALK {
+        pay(n, 2 * batch + 16)?;
         let mut gaps = ring.reduce(1u8);
         for _ in 0..batch {
             walker = walker.sqr() + &shift;

@@ -1,6 +1,7 @@
 //! Primes, divisors and continued fractions.
 
 mod certify;
+mod curve;
 mod factor;
 #[cfg(test)]
 mod tests;

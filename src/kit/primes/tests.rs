@@ -2,6 +2,7 @@ use dashu_int::UBig;
 use primal_sieve::Sieve;
 
 use super::certify::search;
+use super::factor::Effort;
 use crate::kernel::prime::{Certificate, check, decide_word, holds_above, holds_below};
 
 fn bare(n: UBig) -> Certificate {
@@ -24,7 +25,7 @@ fn a_damaged_certificate_is_refused() {
         |it| it.n += 2u8,
     ];
     for n in [(UBig::ONE << 127) - 1u8, (UBig::from(3u8) << 189) + 1u8] {
-        let sound = search(&n, 0).unwrap().unwrap();
+        let sound = search(&n, Effort::Curves(0)).unwrap().unwrap();
         assert_eq!(*check(&sound).unwrap(), n);
         for damage in damages {
             let mut damaged = sound.clone();
@@ -38,7 +39,7 @@ fn a_damaged_certificate_is_refused() {
 fn the_composite_that_passes_every_fixed_witness_has_no_certificate() {
     let n = UBig::from(1_287_836_182_261u64) * UBig::from(2_575_672_364_521u64);
     assert!(check(&bare(n.clone())).is_err());
-    assert!(search(&n, 1 << 12).unwrap().is_none_or(|found| check(&found).is_err()));
+    assert!(search(&n, Effort::Curves(0)).unwrap().is_none_or(|found| check(&found).is_err()));
 }
 
 #[test]

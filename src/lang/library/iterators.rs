@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::base::fault::{Fault, Raised, Result, raise};
-use crate::lang::machine::{beats, no_items};
+use crate::lang::machine::{beats, better, no_items};
 use crate::lang::syntax::BinaryOp;
 use crate::lang::value::{Given, Iter, Meaning, Value, builtins};
 
@@ -165,9 +165,7 @@ fn extreme(
     default: Option<&Value>,
 ) -> Result<Value> {
     match (given, key, default) {
-        ([first, second], None, None) => {
-            Ok(if beats(which, second, first)? { second } else { first }.clone())
-        }
+        ([first, second], None, None) => better(which, second, first),
         _ => extreme_of_many(which, given, key, default),
     }
 }
@@ -180,6 +178,9 @@ fn extreme_of_many(
 ) -> Result<Value> {
     let mut best: Option<(Value, Value)> = None;
     let mut offer = |item: Value| {
+        if let (None, Some((_, old))) = (key, &mut best) {
+            return better(which, &item, old).map(|new| old.put(new));
+        }
         let key = keyed(key, &item)?;
         if best.as_ref().map_or(Ok(true), |(old, _)| beats(which, &key, old))? {
             best = Some((key, item));

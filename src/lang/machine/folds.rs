@@ -36,9 +36,9 @@ pub fn add(callee: Meaning, total: &mut Value, item: &Value) -> Result<()> {
         (Meaning::Sum, Value::Int(_), Value::True) => total.absorb(BinaryOp::Add, Value::Int(1))?,
         (Meaning::Sum, ..) => total.absorb(BinaryOp::Add, item.clone())?,
         (Meaning::Min | Meaning::Max, ..) => {
-            if total.if_set().is_none() || beats(callee, item, total)? {
-                total.put(item.clone());
-            }
+            let best =
+                total.if_set().map_or_else(|| Ok(item.clone()), |old| better(callee, item, old))?;
+            total.put(best);
         }
         _ => gather(total, item.clone())?,
     }
@@ -53,6 +53,18 @@ pub fn beats(extreme: Meaning, new: &Value, old: &Value) -> Result<bool> {
             Ok(if is_max { new > old } else { new < old })
         }
         (.., is_max) => new.in_order(if is_max { CompareOp::Gt } else { CompareOp::Lt }, old),
+    }
+}
+
+/// What `min` or `max` gives for two items. Numbers have one even if their order is unknown.
+#[inline(always)]
+pub fn better(extreme: Meaning, new: &Value, old: &Value) -> Result<Value> {
+    match beats(extreme, new, old) {
+        Err(fault) if fault.is_unknown() && (new.is_interval() || old.is_interval()) => {
+            let (a, b) = new.as_number().zip(old.as_number()).ok_or(fault)?;
+            if extreme == Meaning::Max { a.larger(&b) } else { a.smaller(&b) }.map(Value::from)
+        }
+        is_new => Ok(if is_new? { new } else { old }.clone()),
     }
 }
 

@@ -19,7 +19,7 @@ mod steps;
 pub use attributes::{Super, method_kind, set_attribute, set_own_attribute};
 pub use engine::{Engine, Library, Read, Session, Shared};
 pub use evidence::Evidence;
-pub use folds::{beats, no_items};
+pub use folds::{beats, better, no_items};
 pub use history::{Definitions, Grounds};
 pub use page::Page;
 pub use quantifiers::{Domain, Question, Realm};

@@ -123,7 +123,10 @@ impl Writer {
                 self.words("range")?;
                 self.value(&Value::tuple(bounds[..shown].iter().copied().cloned()))?;
             }
-            Value::Object(object) if self.style == Style::Tex && let Some(tex) = object.tex()? => {
+            Value::Object(object)
+                if self.style == Style::Tex
+                    && let Some(tex) = object.tex()? =>
+            {
                 self.has_surd = true;
                 self.out += &tex;
             }
@@ -266,7 +269,12 @@ impl Value {
         let mut tex = Writer::new(Style::Tex, usize::MAX);
         tex.value(self)?;
         let compound = number.is_some() && prose.out.contains(['-', '+', '/', 'e', '√']);
-        Ok(Shown { text: prose.out, tex: tex.out, typeset: prose.has_surd || tex.has_surd, compound })
+        Ok(Shown {
+            text: prose.out,
+            tex: tex.out,
+            typeset: prose.has_surd || tex.has_surd,
+            compound,
+        })
     }
 }
 
