@@ -146,7 +146,11 @@ impl Field {
         let Ok(parts) = u32::try_from(&self.parts_of_pi) else { return Ok(None) };
         let cosines = UBig::from(totient(2 * u64::from(parts)).div_ceil(2));
         let degree = self.radicals.iter().fold(cosines, |degree, (_, more)| degree * more);
-        Ok(usize::try_from(degree << independent_count(self.squares)?).ok())
+        // The cosines of π/4, π/6 and π/5 bring √2, √3 and √5 with them.
+        let held = [(4, 2u8), (6, 3), (5, 5)].into_iter().filter(|(part, _)| parts % part == 0);
+        let held = Vec::from_iter(held.map(|(_, square)| UBig::from(square)));
+        let more = independent_count([&self.squares[..], &held].concat())? - held.len();
+        Ok(usize::try_from(degree << more).ok())
     }
 }
 

@@ -62,14 +62,14 @@ pub fn check(
     errors
 }
 
-/// Where a directive's digits come from, if they stand for a number and not for a string.
+/// Where a directive's digits come from, if they stand for a number and not a string or a matrix.
 pub fn origin(directive: DirectiveId, outcomes: &[Outcome]) -> Option<Origin> {
     let (shown, origin) = match outcomes.get(directive.0)? {
         Outcome::Value(shown) => (shown, Origin::Computed),
         Outcome::Claim(claim) => (claim.value.as_ref()?, Origin::Typed),
         _ => return None,
     };
-    (!shown.is_text()).then_some(origin)
+    (!shown.is_text() && !shown.tex.starts_with("\\begin")).then_some(origin)
 }
 
 /// The passage with its values written out, and the place of each.

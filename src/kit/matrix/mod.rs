@@ -7,7 +7,7 @@ use algebra::Matrix;
 use crate::base::fault::{Fault, Raised, Result, raise};
 use crate::base::meter;
 use crate::lang::syntax::BinaryOp::{self, Add, Div, MatMul, Mod, Mul, Pow, Sub};
-use crate::lang::value::{Args, Object, Portable, Value, builtins};
+use crate::lang::value::{Args, Iter, Object, Portable, Value, builtins};
 use crate::number::Number;
 
 builtins! {
@@ -47,13 +47,19 @@ fn of_rows(rows: &[Value]) -> Result<Matrix> {
 }
 
 fn is_list(value: &Value) -> bool {
-    value.acts_as_list() || matches!(value, Value::Tuple(_) | Value::Range(_))
+    value.acts_as_list()
+        || matches!(value, Value::Tuple(_) | Value::Range(_))
+        || value.downcast::<Matrix>().is_some()
 }
 
-/// Applies `work` to a matrix, or to a list of numbers as a column, and gives back the same kind.
+/// Applies `work` to a matrix or its rows. A list of numbers is a column, and gives a list.
 fn on_columns(value: &Value, work: impl Fn(&Matrix) -> Result<Matrix>) -> Result<Value> {
     if let Some(matrix) = value.downcast::<Matrix>() {
         return work(matrix).map(Value::from);
+    }
+    let items = value.to_vec()?;
+    if items.first().is_some_and(is_list) {
+        return work(&of_rows(&items)?).map(Value::from);
     }
     let column = of_rows(std::slice::from_ref(value))?.transpose()?;
     Ok(Value::list(work(&column)?.rows.into_iter().flatten().map(Value::from)))
@@ -109,7 +115,7 @@ impl Object for Matrix {
         }
     }
 
-    fn len(&self) -> Option<usize> {
+    fn size(&self) -> Option<usize> {
         Some(self.rows.len())
     }
 
@@ -119,15 +125,23 @@ impl Object for Matrix {
         Ok(Value::tuple_of(self.row(index)))
     }
 
+    fn iterate(&self) -> Result<Option<Iter>> {
+        meter::allocate(self.shape().0 * self.shape().1, size_of::<Number>())?;
+        Value::tuple_of(self.held()).iterate().map(Some)
+    }
+
     fn keyed_item(&self, key: &Value) -> Result<Value> {
-        let [i, j] = key.unpack("a place in a matrix")?;
         let (height, width) = self.shape();
+        if !matches!(key, Value::Tuple(_)) {
+            return self.item(key.to_index(height)?);
+        }
+        let [i, j] = key.unpack("a place in a matrix")?;
         Ok(self.rows[i.to_index(height)?][j.to_index(width)?].clone().into())
     }
 
     /// It also equals the list of its rows, be they lists or tuples.
     fn equals(&self, other: &Value) -> Result<Option<bool>> {
-        if !other.acts_as_list() || other.known_length() != self.len() {
+        if !is_list(other) || other.known_length() != self.size() {
             return Ok(Some(false));
         }
         for (index, row) in other.to_vec()?.iter().enumerate() {
@@ -153,8 +167,10 @@ impl Object for Matrix {
             (Mod, _, Some(number)) if !reflected => self.map(|entry| entry.modulo(&number)),
             (Pow, ..) if !reflected => self.power(&other.to_big("the power of a matrix")?),
             (MatMul, ..) if is_list(other) => {
+                let is_row = reflected && !other.to_vec()?.first().is_some_and(is_list);
                 let product = |columns: &Self| match reflected {
-                    true => columns.transpose()?.product(self),
+                    _ if is_row => columns.transpose()?.product(self),
+                    true => columns.product(self),
                     false => self.product(columns),
                 };
                 return on_columns(other, product).map(Some);

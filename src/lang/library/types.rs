@@ -271,7 +271,6 @@ fn is_instance(value: &Value, types: &Value) -> Result<bool> {
             }
         }
         (_, Meaning::Object) => true,
-        // It can be shown to lie between two integers, but never to be one.
         (_, Meaning::Int) if value.is_interval() => {
             value.equals(&value.to_number("this")?.floor()?.into())?
         }

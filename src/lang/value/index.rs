@@ -135,9 +135,7 @@ impl Value {
             }
             Self::Range(range) => range.item(index),
             Self::Object(object) => match object.len() {
-                Some(length) if !matches!(index.base(), Self::Str(_) | Self::Tuple(_)) => {
-                    object.item(index.to_index(length)?)
-                }
+                Some(length) if index.as_str().is_none() => object.item(index.to_index(length)?),
                 _ => object.keyed_item(index),
             },
             Self::Class(class) if let Some(members) = class.find("__members__") => {
