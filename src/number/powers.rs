@@ -16,6 +16,9 @@ const LARGEST_ROOT: usize = 99;
 impl Number {
     pub fn pow(&self, exponent: &Self) -> Result<Self> {
         match (self, exponent) {
+            (Self::Ratio(_), Self::Int(whole)) => {
+                self.whole_power(whole).map_err(|fault| super::blame_growth(fault, self.bits()))
+            }
             (_, Self::Int(whole)) => self.whole_power(whole),
             (Self::Real(real), _) if real.is_e() => exponent.exp(),
             _ if self.sign()?.is_eq() => {

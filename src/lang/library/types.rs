@@ -32,7 +32,10 @@ builtins! {
             Some("nan") => bail!("`nan` is not supported"),
             Some(text) => spelt(text, "/"),
             None if matches!(x, Value::Infinity(_)) => Ok(x.clone()),
-            None => x.special("__float__", &[])?.map_or_else(|| x.to_number("what `float` takes").map(Value::from), Ok),
+            None => {
+                let own = x.special("__float__", &[])?;
+                own.as_ref().unwrap_or(x).to_number("what `float` takes").map(Value::from)
+            }
         }
     }
 
@@ -41,7 +44,9 @@ builtins! {
     fn Fraction(numerator: Option<&Value>, denominator: Option<&Value>) {
         match (numerator.and_then(Value::as_str), denominator) {
             (Some(text), None) => spelt(text, ""),
-            _ => numerator.unwrap_or(&Value::Int(0)).binary(BinaryOp::Div, denominator.unwrap_or(&Value::Int(1))),
+            _ => numerator
+                .unwrap_or(&Value::Int(0))
+                .binary(BinaryOp::Div, denominator.unwrap_or(&Value::Int(1))),
         }
     }
 
@@ -94,7 +99,10 @@ builtins! {
 
     /// An object that equals only itself.
     #[means(Object)]
-    fn object() { Value::Class(Class::new("object".into(), &Value::None, Members::default(), Vec::new())?).call(&[]) }
+    fn object() {
+        Value::Class(Class::new("object".into(), &Value::None, Members::default(), Vec::new())?)
+            .call(&[])
+    }
 
     /// The type or the class of a value.
     #[means(Type)]
@@ -185,7 +193,9 @@ fn integer(value: &Value, base: Option<usize>) -> Result<Value> {
         (None, Some(_)) => raise!(Type, "`int` takes a base only with a string"),
         _ if value.as_int().is_some() => Ok(value.clone()),
         _ if matches!(value, Value::Infinity(_)) => raise!(Overflow, "infinity is no integer"),
-        _ if let Some(whole) = value.special("__int__", &[])? => Ok(whole),
+        _ if let Some(whole) = value.special("__int__", &[])? => {
+            whole.to_big("what `__int__` gives").map(Value::from)
+        }
         _ => Ok(value.to_number("what `int` takes")?.truncate()?.into()),
     }
 }

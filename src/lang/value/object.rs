@@ -38,7 +38,8 @@ pub trait Object: Any {
         raise!(Type, "a {} cannot be called", self.type_name())
     }
 
-    /// With a length and [`Object::item`], it indexes, slices, iterates, prints and compares as a list.
+    /// With a length and [`Object::item`], it indexes, slices, iterates, prints and compares as a
+    /// list.
     fn len(&self) -> Option<usize> {
         None
     }
@@ -107,6 +108,10 @@ pub trait Object: Any {
         raise!(Type, "the items of a {} cannot be changed", self.type_name())
     }
 
+    fn delete_item(&self, _index: &Value) -> Result<()> {
+        raise!(Type, "the items of a {} cannot be changed", self.type_name())
+    }
+
     fn repr(&self) -> Result<Option<String>> {
         Ok(None)
     }
@@ -147,6 +152,11 @@ pub trait Object: Any {
     /// Forgets the results that it remembers.
     fn forget(&self) {}
 
+    /// How a method of a game follows from its rules, if the prover may read it so.
+    fn recurrence(&self, _method: &str) -> Option<Recurrence> {
+        None
+    }
+
     /// How another engine can make its like, if it is nothing but what it holds.
     fn portable(&self) -> Option<Portable> {
         None
@@ -165,4 +175,19 @@ impl Portable {
     pub fn new(kind: &'static str, make: fn(&Value, &[Value]) -> Result<Value>) -> Self {
         Self { kind, make }
     }
+}
+
+/// What is asked of a position in an impartial game.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Worth {
+    Losing,
+    LosingInMisere,
+    Grundy,
+}
+
+pub struct Recurrence {
+    pub moves: Value,
+    pub worth: Worth,
+    /// `moves` takes one part of a position, and gives tuples of parts.
+    pub has_parts: bool,
 }
