@@ -11,6 +11,8 @@ pub mod graph;
 
 pub mod heap;
 
+pub mod prime;
+
 pub mod proof;
 
 pub mod deduction;

@@ -11,6 +11,7 @@ mod files;
 mod fix;
 mod formulas;
 mod language;
+mod numbers;
 mod numerals;
 mod output;
 mod private;
