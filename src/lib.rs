@@ -19,6 +19,8 @@ mod prove;
 
 mod figure;
 
+mod kit;
+
 mod games;
 
 mod essay;

@@ -20,8 +20,6 @@ def is_won(columns, player):
 
 def moves(position):
     columns, player = position
-    if is_won(columns, 1 - player):
-        return []
     return [
         (columns[:x] + (column + (player,),) + columns[x + 1:], 1 - player)
         for x, column in enumerate(columns)
@@ -30,6 +28,8 @@ def moves(position):
 
 def result(position):
     columns, player = position
-    return "loss" if is_won(columns, 1 - player) else "draw"
+    if is_won(columns, 1 - player):
+        return "loss"
+    return "draw" if sum(map(len, columns)) == COLUMNS * ROWS else None
 
 START = (((),) * COLUMNS, 0)

@@ -82,9 +82,24 @@ fn rules(bench: &Bench) {
 fn games(bench: &Bench) {
     let solve = |side: u32| {
         let moves = "def moves(p):\n    x, y = p\n    return [q for q in [(x - 1, y), (x, y - 1), (x - 2, y - 1)] if min(q) >= 0]";
-        bench.block(&format!("{moves}\ntwo_player(moves).value(({side}, {side}))"), &[])
+        bench.block(&format!("{moves}\ntwo_player(moves).distance(({side}, {side}))"), &[])
     };
     compare("an author's game, 500,000 positions", solve(706), "5,000,000", Some(solve(2235)));
+    report("snakes and ladders", bench.block(include_str!("snakes.py"), &[]));
+    let question = "moves, start = domineering(6)\nassert two_player(moves).value(start) == 'win'";
+    let domineering = [include_str!("domineering.py"), question].concat();
+    report("Domineering, 6 by 6, certified", bench.block(&domineering, &[]));
+    connect_four(bench);
+}
+
+fn connect_four(bench: &Bench) {
+    let rules = include_str!("connect_four.py");
+    let search = [rules, include_str!("connect_four_search.py")].concat();
+    let code = format!("{rules}assert two_player(moves, outcome=result).distance(START) is None");
+    let cold = bench.block(&code, &[]);
+    let python = bench.yardstick("python3", &["-c", &search]);
+    compare("Connect Four, 4 by 5, certified", cold, "CPython", python);
+    compare("Connect Four, a second build", bench.warm_block(&code), "the first", Some(cold));
 }
 
 fn prover(bench: &Bench) {

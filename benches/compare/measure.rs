@@ -47,9 +47,20 @@ impl Bench {
 
     /// Checks a page that holds one block.
     pub fn block(&self, code: &str, flags: &[&str]) -> Cost {
+        self.quod(&[&["check", &self.page(code)], flags].concat())
+    }
+
+    /// The same, once a first check has filled the cache.
+    pub fn warm_block(&self, code: &str) -> Cost {
+        let mut command = self.command(&["check", &self.page(code)]);
+        command.env("QUOD_CACHE_DIR", self.scratch().join("warm")).env_remove("QUOD_CACHE_MB");
+        once(&mut command).and_then(|_| best(&mut command)).expect("quod is built")
+    }
+
+    fn page(&self, code: &str) -> String {
         let page = self.scratch().join("page.md");
         write(&page, &format!("```quod\n{code}\n```\n"));
-        self.quod(&[&["check", &page.to_string_lossy()], flags].concat())
+        page.to_string_lossy().into()
     }
 
     /// `None` if the program is neither in the yardsticks' folder nor on the path.

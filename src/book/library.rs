@@ -7,6 +7,7 @@ use crate::{figure, prove};
 pub static LIBRARY: Standard = Standard::with(
     &[
         figure::builtins::BUILTINS,
+        crate::kit::markov::BUILTINS,
         authored::BUILTINS,
         fox::BUILTINS,
         heap::BUILTINS,

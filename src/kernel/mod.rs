@@ -5,6 +5,8 @@
 
 pub mod rules;
 
+pub mod chain;
+
 pub mod fox;
 
 pub mod graph;

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::support::{repository, tree};
 
-const TOP: [&str; 13] = [
-    "base", "number", "data", "lang", "logic", "kernel", "prove", "figure", "games", "essay",
-    "book", "output", "app",
+const TOP: [&str; 14] = [
+    "base", "number", "data", "lang", "logic", "kernel", "prove", "figure", "kit", "games",
+    "essay", "book", "output", "app",
 ];
 
 /// Folders whose `mod.rs` declares their modules in order, as `lib.rs` does.

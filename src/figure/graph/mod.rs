@@ -1,6 +1,7 @@
 //! Nodes and edges.
 
 mod layers;
+mod loops;
 
 use std::collections::BTreeSet;
 use std::f64::consts::TAU;
@@ -158,8 +159,7 @@ impl Graph {
         let (start, end) = (placed.centres[from], placed.centres[to]);
         let mut bends = placed.bends[index].clone();
         if from == to {
-            let (x, top) = (start.0, start.1 + sizes[from].1 / 2.0);
-            bends = vec![(x + 0.14, top + 0.5), (x + 0.62, top + 0.42), (x + 0.66, top - 0.04)];
+            bends = loops::bends(from, &placed.centres, sizes, &self.lines(placed));
         } else if bends.is_empty() && is_returned {
             // Each of the two bows to its own left.
             let (dx, dy) = (end.0 - start.0, end.1 - start.1);
@@ -169,6 +169,16 @@ impl Graph {
         let first = self.nodes[from].border(start, sizes[from], *bends.first().unwrap_or(&end));
         let last = self.nodes[to].border(end, sizes[to], *bends.last().unwrap_or(&start));
         [first].into_iter().chain(bends).chain([last]).collect()
+    }
+
+    /// The straight pieces that the edges roughly follow.
+    fn lines(&self, placed: &Placement) -> Vec<[Point; 2]> {
+        let mut lines = Vec::new();
+        for (edge, bends) in self.edges.iter().zip(&placed.bends) {
+            let points = [&[placed.centres[edge.from]], &bends[..], &[placed.centres[edge.to]]];
+            lines.extend(points.concat().array_windows());
+        }
+        lines
     }
 
     fn alt(&self) -> String {

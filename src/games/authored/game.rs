@@ -6,11 +6,11 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 
 use super::packing::Packed;
-use super::solve::{Answer, Solution};
+use super::solve::{Aim, Answer, Finding, Solution};
 use super::written::{Definition, Written};
 use crate::base::fault::{Fault, Result};
 use crate::base::meter;
-use crate::kernel::graph::{Label, Rules, Search, Standing, Until, View, best_moves, best_play};
+use crate::kernel::graph::{Ending, Rules, Search, Standing, Until, View, best_moves, best_play};
 use crate::lang::machine::{Engine, Evidence};
 use crate::lang::value::Value;
 
@@ -20,6 +20,7 @@ const RARE_KEPT: usize = 1 << 12;
 const VALUES: &str = "the wins, losses and draws of a game defined in this essay";
 const GRUNDY: &str = "the Grundy values of a game defined in this essay";
 const PARTS: &str = "the Grundy values of a game's parts, added by the Sprague–Grundy theorem";
+const STRATEGY: &str = "a strategy for a game defined in this essay, against every reply";
 const SEARCH: &str = "a breadth-first search by rules defined in this essay";
 const SYMMETRY: &str = "a symmetry of that game, given as `canonical`";
 
@@ -74,15 +75,43 @@ impl Game {
         if self.rules.adds() {
             return Ok(if self.losing(of)? { "loss" } else { "win" });
         }
-        Ok(match self.standing(of)? {
-            Standing::Win(_) => "win",
-            Standing::Loss(_) => "loss",
-            Standing::Draw => "draw",
+        Ok(match self.assured(&self.rules.position(of)?, &[Aim::Draw, Aim::Win])? {
+            Ending::Win => "win",
+            Ending::Loss => "loss",
+            Ending::Draw => "draw",
         })
     }
 
     pub(super) fn losing(&self, of: &Value) -> Result<bool> {
-        self.is_lost(&self.rules.position(of)?)
+        let position = self.rules.position(of)?;
+        match self.kind {
+            Kind::Impartial if self.rules.adds() => self.is_lost(&position),
+            Kind::Impartial => self.consulting_by_class(|solution| {
+                let class = solution.class(&position)?;
+                Ok(match solution.impartial_value(&class)? {
+                    Finding::Listed(answer) => self.read(GRUNDY, &class, answer)?.value == 0,
+                    Finding::Hunted(answer) => {
+                        self.read(STRATEGY, &class, answer)?.high == Ending::Loss
+                    }
+                })
+            }),
+            _ => Ok(self.assured(&position, &[Aim::Draw])? == Ending::Loss),
+        }
+    }
+
+    /// What the player to move can be sure of. It meets just those aims that the true value meets.
+    fn assured(&self, position: &Packed, aims: &[Aim]) -> Result<Ending> {
+        self.consulting_by_class(|solution| {
+            let class = solution.class(position)?;
+            Ok(match solution.value(&class, aims)? {
+                Finding::Hunted(answer) => self.read(STRATEGY, &class, answer)?.low,
+                Finding::Listed(answer) => match self.read(VALUES, &class, answer)? {
+                    Standing::Win(_) => Ending::Win,
+                    Standing::Loss(_) => Ending::Loss,
+                    Standing::Draw => Ending::Draw,
+                },
+            })
+        })
     }
 
     pub(super) fn winning_moves(&self, from: &Value) -> Result<Vec<Value>> {
@@ -119,7 +148,10 @@ impl Game {
         read: impl FnOnce(&Search<Written>) -> Result<T>,
     ) -> Result<T> {
         let start = self.rules.position(start)?;
-        self.solving_by_class(SEARCH, |solution| read(solution.classes(&start)?))
+        self.consulting_by_class(|solution| {
+            self.rests_on(SEARCH);
+            read(solution.classes(&start)?)
+        })
     }
 
     /// `goal` is a position, or a function that is true of goals.
@@ -163,7 +195,7 @@ impl Game {
     }
 
     fn standing_at(&self, position: &Packed) -> Result<Standing> {
-        self.solving_by_class(VALUES, |solution| {
+        self.consulting_by_class(|solution| {
             let class = solution.class(position)?;
             self.read(VALUES, &class, solution.standing(&class)?)
         })
@@ -171,7 +203,7 @@ impl Game {
 
     fn grundy_at(&self, position: &Packed) -> Result<u32> {
         if !self.rules.adds() {
-            return self.solving_by_class(GRUNDY, |solution| {
+            return self.consulting_by_class(|solution| {
                 let class = solution.class(position)?;
                 Ok(self.read(GRUNDY, &class, solution.grundy(&class)?)?.value)
             });
@@ -185,8 +217,9 @@ impl Game {
     }
 
     /// Takes a label from a table, and records how far the kernel vouches for it.
-    fn read<L: Label>(&self, what: &str, of: &Packed, answer: Answer<Written, L>) -> Result<L> {
-        self.rules.engine.rests_on(what, answer.is_certified());
+    fn read<L: Copy>(&self, what: &str, of: &Packed, answer: Answer<Written, L>) -> Result<L> {
+        let engine = &self.rules.engine;
+        engine.rests_on(what, engine.context().certify && answer.is_certified());
         answer.label_of(&self.rules, of)
     }
 
@@ -213,14 +246,17 @@ impl Game {
         positions.into_iter().map(unpack).collect()
     }
 
-    fn solving_by_class<T>(
+    fn rests_on(&self, what: &str) {
+        self.rules.engine.rests_on(what, self.rules.engine.context().certify);
+    }
+
+    fn consulting_by_class<T>(
         &self,
-        what: &str,
         work: impl FnOnce(&mut Solution<Written>) -> Result<T>,
     ) -> Result<T> {
-        let answer = self.solving(what, work)?;
+        let answer = self.consulting(work)?;
         if self.rules.definition.canonical.is_some() {
-            self.rules.engine.rests_on(SYMMETRY, self.rules.engine.context().certify);
+            self.rests_on(SYMMETRY);
         }
         Ok(answer)
     }
@@ -231,6 +267,12 @@ impl Game {
         what: &str,
         work: impl FnOnce(&mut Solution<Written>) -> Result<T>,
     ) -> Result<T> {
+        let answer = self.consulting(work);
+        self.rests_on(what);
+        answer
+    }
+
+    fn consulting<T>(&self, work: impl FnOnce(&mut Solution<Written>) -> Result<T>) -> Result<T> {
         meter::check_stack()?;
         meter::spend(20)?;
         let Ok(mut solution) = self.solution.try_borrow_mut() else {
@@ -249,7 +291,6 @@ impl Game {
             *solution = Solution::new(self.rules.clone(), self.rules.view(), engine.context());
             self.rules.packer.forget();
         }
-        engine.rests_on(what, engine.context().certify);
         self.borrowed.borrow_mut().absorb(&used);
         engine.recall(&self.borrowed.borrow());
         answer

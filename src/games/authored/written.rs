@@ -380,4 +380,8 @@ impl Named for Written {
     fn relax(&self) {
         self.sharing.take();
     }
+
+    fn carry_on(&self) {
+        self.stopped_at.take();
+    }
 }

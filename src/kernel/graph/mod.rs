@@ -1,13 +1,14 @@
 //! Checks solutions of games that an author defines.
 //!
 //! No certificate here holds a move. The kernel asks [`Rules`] for the moves of every position,
-//! once, and a solver has only to label the graph that this gives.
+//! once, and a solver has only to label the graph that this gives, or to pick out a part of it.
 
 mod labels;
 mod play;
 mod positions;
 mod search;
 mod stored;
+mod strategy;
 mod symmetry;
 mod table;
 
@@ -18,17 +19,28 @@ pub use play::{best_moves, best_play};
 pub use positions::{Id, Positions};
 pub use search::{Search, Until};
 pub use stored::Bytes;
+pub use strategy::{Bounds, Strategy};
 pub use symmetry::Symmetry;
 pub use table::{END_OF_MOVE, Labelled, Region, Table};
 
 use crate::base::fault::{Fault, Result};
 
-/// How a finished game stands for the player whose turn it would be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// How a finished game stands for the player whose turn it would be. The later is better.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Ending {
-    Win,
     Loss,
     Draw,
+    Win,
+}
+
+impl Ending {
+    pub fn for_opponent(self) -> Self {
+        match self {
+            Self::Loss => Self::Win,
+            Self::Draw => Self::Draw,
+            Self::Win => Self::Loss,
+        }
+    }
 }
 
 /// What a move is taken to lead to.

@@ -1,6 +1,6 @@
 //! Labelled positions in the cache. Only what the kernel has accepted is filed under these keys.
 
-use super::{Grundy, Positions, Rules, Standing};
+use super::{Bounds, Ending, Grundy, Positions, Rules, Standing};
 use crate::base::cache::{Cache, Key};
 use crate::base::fault::{Fault, Result};
 
@@ -57,6 +57,23 @@ impl Bytes for Grundy {
     }
 }
 
+impl Bytes for Bounds {
+    fn write(&self, out: &mut Vec<u8>) {
+        out.extend([self.low as u8, self.high as u8]);
+    }
+
+    fn read(bytes: &mut &[u8]) -> Option<Self> {
+        let endings = [Ending::Loss, Ending::Draw, Ending::Win];
+        let mut ending = || endings.get(usize::from(u8::read(bytes)?)).copied();
+        Some(Self { low: ending()?, high: ending()? })
+    }
+}
+
+#[cold]
+pub(super) fn unfit() -> Fault {
+    Fault::unknown("the cache does not fit this game").help("run again with `--fresh`")
+}
+
 pub(super) fn store(
     cache: &Cache,
     key: Key,
@@ -83,8 +100,6 @@ pub(super) fn load<R: Rules, L: Bytes>(
     first: usize,
 ) -> Result<Option<(Vec<L>, i64)>> {
     let Some(entry) = cache.load(key.certified()) else { return Ok(None) };
-    let unfit =
-        || Fault::unknown("the cache does not fit this game").help("run again with `--fresh`");
     let bytes = &mut &entry[..];
     let (steps, count) = i64::read(bytes).zip(usize::read(bytes)).ok_or_else(unfit)?;
     positions.reserve(count.min(bytes.len()));

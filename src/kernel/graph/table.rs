@@ -51,7 +51,7 @@ pub struct Labelled<'a, R: Rules, L> {
     label: L,
 }
 
-impl<R: Rules, L: Label> Labelled<'_, R, L> {
+impl<R: Rules, L: Copy> Labelled<'_, R, L> {
     /// The label, for a caller who names the game and the position that it is about.
     pub fn label_of(&self, rules: &Rc<R>, position: &R::Position) -> Result<L> {
         if Rc::ptr_eq(&self.rules, rules) && self.position == position {
@@ -64,10 +64,26 @@ impl<R: Rules, L: Label> Labelled<'_, R, L> {
 
 /// In a table, the later one prevails.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Origin {
+pub(super) enum Origin {
     Checked,
     Cached,
     Assumed,
+}
+
+impl Origin {
+    pub(super) fn vouch<'a, R: Rules, L>(
+        self,
+        rules: &Rc<R>,
+        position: &'a R::Position,
+        label: L,
+    ) -> Solved<Labelled<'a, R, L>> {
+        let fact = Labelled { rules: rules.clone(), position, label };
+        match self {
+            Self::Checked => Solved::Certified(Checked(fact)),
+            Self::Cached => Solved::Cached(Cached(fact)),
+            Self::Assumed => Solved::Uncertified(fact),
+        }
+    }
 }
 
 pub struct Table<R: Rules, L> {
@@ -91,16 +107,8 @@ impl<R: Rules, L: Label> Table<R, L> {
     }
 
     pub fn get<'a>(&self, position: &'a R::Position) -> Option<Solved<Labelled<'a, R, L>>> {
-        let fact = Labelled {
-            rules: self.rules.clone(),
-            position,
-            label: *self.labels.get(self.positions.find(position)? as usize)?,
-        };
-        Some(match self.origin {
-            Origin::Checked => Solved::Certified(Checked(fact)),
-            Origin::Cached => Solved::Cached(Cached(fact)),
-            Origin::Assumed => Solved::Uncertified(fact),
-        })
+        let label = *self.labels.get(self.positions.find(position)? as usize)?;
+        Some(self.origin.vouch(&self.rules, position, label))
     }
 
     pub fn show(&self, id: Id) -> String {
@@ -119,7 +127,7 @@ impl<R: Rules, L: Label> Table<R, L> {
         self.labels.len() + self.region.size() == self.positions.list().len()
     }
 
-    /// Adds a position to the region, and follows moves until that has `most` positions. Says
+    /// Adds a position to the region, and follows moves until it has found over `most`. Says
     /// whether it is complete. A fault empties the region, which may hold half a position's moves.
     pub fn explore(&mut self, start: &R::Position, most: usize) -> Result<bool> {
         self.positions.add(&*self.rules, start.clone())?;
@@ -130,7 +138,7 @@ impl<R: Rules, L: Label> Table<R, L> {
 
     fn follow_moves(&mut self, most: usize) -> Result<()> {
         let mut expansion = Expansion::default();
-        while !self.is_explored() && self.region.size() < most {
+        while !self.is_explored() && self.positions.list().len() - self.region.first <= most {
             let Self { rules, positions, region, .. } = self;
             rules.expand_first(
                 &positions.list()[region.first + region.size()..],

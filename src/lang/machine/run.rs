@@ -97,7 +97,14 @@ impl Engine {
                                     fill(operands.len() + at, &callee.defaults[unused + at])
                                 });
                                 let to = $to;
-                                stack.suspend(|| Caller { frame, next, to, wants_detail, mark, callee });
+                                stack.suspend(|| Caller {
+                                    frame,
+                                    next,
+                                    to,
+                                    wants_detail,
+                                    mark,
+                                    callee,
+                                });
                                 frame = inner;
                                 wants_detail &= $is_outcome;
                                 first = frame.function().unit.code.ops.as_ptr();
@@ -125,10 +132,12 @@ impl Engine {
                             break unassigned(&frame.function().unit.code.locals[name as usize]);
                         }
                     }
-                    Op::LoadGlobal { to, global } => match frame.function().unit.globals[global as usize].get() {
-                        Some(value) => frame.set(to, value),
-                        None => break self.missing_global(frame, global),
-                    },
+                    Op::LoadGlobal { to, global } => {
+                        match frame.function().unit.globals[global as usize].get() {
+                            Some(value) => frame.set(to, value),
+                            None => break self.missing_global(frame, global),
+                        }
+                    }
                     Op::Load { to, home } => {
                         let variable = variable_at(frame, home);
                         frame.set(
@@ -328,7 +337,8 @@ impl Engine {
                         );
                     }
                     Op::CallGlobal { is_outcome, count, to, global, arguments } => {
-                        let Some(callee) = frame.function().unit.globals[global as usize].get() else {
+                        let Some(callee) = frame.function().unit.globals[global as usize].get()
+                        else {
                             break self.missing_global(frame, global);
                         };
                         let operands = frame.operands(arguments, count);

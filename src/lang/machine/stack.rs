@@ -114,9 +114,10 @@ impl Frame {
             }
             // SAFETY: the copies fit, are never dropped, and do not outlast the originals.
             _ => unsafe {
-                operands.iter().enumerate().for_each(|(at, operand)| {
-                    self.get(*operand).copied().write_to(near.add(at))
-                });
+                operands
+                    .iter()
+                    .enumerate()
+                    .for_each(|(at, operand)| self.get(*operand).copied().write_to(near.add(at)));
                 std::slice::from_raw_parts(near, operands.len())
             },
         };

@@ -44,7 +44,11 @@ impl Value {
         match (self, other) {
             (Self::Int(a), Self::Int(b)) => Ok(a == b),
             (Self::Str(a), Self::Str(b)) if a.as_word().is_some() => Ok(a == b),
-            (Self::Tuple(a), Self::Tuple(b)) if let (Some(a), Some(b)) = (a.as_point(), b.as_point()) => Ok(a == b),
+            (Self::Tuple(a), Self::Tuple(b))
+                if let (Some(a), Some(b)) = (a.as_point(), b.as_point()) =>
+            {
+                Ok(a == b)
+            }
             _ => self.boxed_equals(other),
         }
     }

@@ -3,13 +3,18 @@
 //! What one question solves is kept for the next. A question that fails leaves nothing behind.
 
 mod grundy;
+mod hunt;
 mod retrograde;
 #[cfg(test)]
 mod tests;
+mod values;
 
 use std::rc::Rc;
 
+pub use hunt::Aim;
 use rustc_hash::FxHashMap;
+pub use values::Finding;
+use values::Hunting;
 
 use crate::base::cache::{Cache, Key};
 use crate::base::context::Context;
@@ -39,6 +44,9 @@ pub trait Named: Rules {
 
     /// Undoes [`Named::prepare`].
     fn relax(&self) {}
+
+    /// Told that a limit which was reached has not ended the question.
+    fn carry_on(&self) {}
 }
 
 pub type Answer<'a, R, L> = Solved<Labelled<'a, R, L>>;
@@ -46,14 +54,19 @@ pub type Answer<'a, R, L> = Solved<Labelled<'a, R, L>>;
 /// Everything known about one game.
 pub struct Solution<R: Named> {
     rules: Rc<R>,
-    certify: bool,
-    cache: Cache,
+    terms: Terms,
     view: View,
     standings: Growing<R, Standing>,
     grundies: Growing<R, Grundy>,
+    hunting: Hunting<R>,
     symmetry: Symmetry<R::Position>,
     searches: FxHashMap<(R::Position, View), Search<R>>,
     searched: usize,
+}
+
+struct Terms {
+    certify: bool,
+    cache: Cache,
 }
 
 /// A table, with a hash of the positions that it has grown from, which fixes all that is in it.
@@ -71,11 +84,11 @@ impl<R: Named> Solution<R> {
             Growing { table: Table::new(rules.clone(), view), starts }
         }
         Self {
-            certify: context.certify,
-            cache: context.cache.clone(),
+            terms: Terms { certify: context.certify, cache: context.cache.clone() },
             view,
             standings: growing(&rules, if view == View::Parts { View::Positions } else { view }),
             grundies: growing(&rules, view),
+            hunting: Hunting::new(&rules, view),
             symmetry: Symmetry::default(),
             searches: FxHashMap::default(),
             searched: 0,
@@ -85,12 +98,12 @@ impl<R: Named> Solution<R> {
 
     /// `class` is what [`Solution::class`] gave.
     pub fn standing<'a>(&mut self, class: &'a R::Position) -> Result<Answer<'a, R, Standing>> {
-        self.standings.label(&self.rules, class, self.certify, &self.cache, retrograde::solve)
+        self.standings.label(&self.rules, class, &self.terms, retrograde::solve)
     }
 
     /// `class` is what [`Solution::class`] gave.
     pub fn grundy<'a>(&mut self, class: &'a R::Position) -> Result<Answer<'a, R, Grundy>> {
-        self.grundies.label(&self.rules, class, self.certify, &self.cache, grundy::solve)
+        self.grundies.label(&self.rules, class, &self.terms, grundy::solve)
     }
 
     /// Searches among real positions, whatever `canonical` says.
@@ -107,7 +120,7 @@ impl<R: Named> Solution<R> {
 
     /// The representative of `of`, once the kernel agrees that it may stand for it.
     pub fn class(&mut self, of: &R::Position) -> Result<R::Position> {
-        if self.certify && self.view == View::Classes {
+        if self.terms.certify && self.view == View::Classes {
             let result = self.symmetry.certify(&*self.rules, of);
             // A name that the rules read may get its first value before the next question.
             self.rules.relax();
@@ -151,12 +164,12 @@ impl<R: Named> Solution<R> {
         question.update(format!("{view:?} search from {}", search.found().len()).as_bytes());
         let key = key_of(&*self.rules, &mut question, &search.found()[0]);
         let before = meter::steps_left();
-        if let Some(steps) = key.map_or(Ok(None), |key| search.load(&self.cache, key))? {
+        if let Some(steps) = key.map_or(Ok(None), |key| search.load(&self.terms.cache, key))? {
             return settle_up(before, steps);
         }
         search.advance(Until::Complete)?;
         if let Some(key) = key.filter(|_| self.rules.is_as_prepared()) {
-            search.store(&self.cache, key, before - meter::steps_left());
+            search.store(&self.terms.cache, key, before - meter::steps_left());
         }
         Ok(())
     }
@@ -170,40 +183,55 @@ impl<R: Named, L: Label> Growing<R, L> {
         &mut self,
         rules: &R,
         position: &'a R::Position,
-        certify: bool,
-        cache: &Cache,
+        terms: &Terms,
         solve: Solver<R, L>,
     ) -> Result<Answer<'a, R, L>> {
+        self.label_within(rules, position, terms, solve, usize::MAX)?
+            .ok_or_else(|| Fault::unknown("this position was left unsolved"))
+    }
+
+    /// Gives up if that takes over `most` new positions.
+    fn label_within<'a>(
+        &mut self,
+        rules: &R,
+        position: &'a R::Position,
+        terms: &Terms,
+        solve: Solver<R, L>,
+        most: usize,
+    ) -> Result<Option<Answer<'a, R, L>>> {
         if let Some(known) = self.table.get(position) {
-            return Ok(known);
+            return Ok(Some(known));
         }
-        let result = self.grow(rules, position, certify, cache, solve);
+        let result = self.grow(rules, position, terms, solve, most);
         rules.relax();
         self.table.withdraw();
         result?;
-        add_position(&mut self.starts, position);
-        self.table.get(position).ok_or_else(|| Fault::unknown("this position was left unsolved"))
+        Ok(self.table.get(position).inspect(|_| add_position(&mut self.starts, position)))
     }
 
     fn grow(
         &mut self,
         rules: &R,
         start: &R::Position,
-        certify: bool,
-        cache: &Cache,
+        Terms { certify, cache }: &Terms,
         solve: Solver<R, L>,
+        most: usize,
     ) -> Result<()> {
         let table = &mut self.table;
         let first = table.labels().len();
-        let is_small = table.explore(start, MOST_UNAIDED)?;
-        let key = (!is_small).then(|| key_of(rules, &mut self.starts.clone(), start)).flatten();
+        let is_small = table.explore(start, MOST_UNAIDED.min(most))?;
+        // An attempt must not find in the cache a table that it would itself give up on.
+        let key = || key_of(rules, self.starts.clone().update(&most.to_le_bytes()), start);
+        let key = (!is_small && most > MOST_UNAIDED).then(key).flatten();
         let before = meter::steps_left();
         if let Some(steps) = key.map_or(Ok(None), |key| table.load(cache, key))? {
             return settle_up(before, steps);
         }
-        table.explore(start, usize::MAX)?;
+        if !table.explore(start, most)? {
+            return Ok(());
+        }
         let labels = solve(table)?;
-        if certify {
+        if *certify {
             table.certify(&labels)?
         } else {
             table.assume(&labels)

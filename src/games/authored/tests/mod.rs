@@ -1,6 +1,7 @@
 //! Games as an author writes them.
 
 mod builds;
+mod large;
 mod records;
 
 use std::sync::Arc;

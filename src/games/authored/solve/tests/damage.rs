@@ -97,7 +97,7 @@ fn the_table_of_a_game_with_a_reply_missing_is_refused() {
 #[test]
 fn a_region_that_a_move_leads_out_of_takes_no_labels() {
     let mut table = Table::new(Rc::new(Graph::new(&[&[1], &[2], &[]])), View::Positions);
-    assert!(!table.explore(&0, 2).unwrap());
+    assert!(!table.explore(&0, 1).unwrap());
     for count in 0..=3 {
         assert!(table.certify(&vec![Standing::Draw; count]).is_err());
     }

@@ -2,6 +2,7 @@
 
 mod damage;
 mod oracle;
+mod strategies;
 
 use std::cell::Cell;
 use std::rc::Rc;

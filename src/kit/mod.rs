@@ -1,0 +1,3 @@
+//! Mathematics that essays often need, with its built-ins.
+
+pub mod markov;
