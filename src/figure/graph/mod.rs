@@ -12,6 +12,7 @@ use super::{Colour, Drawing, Paint, Point, Style};
 use crate::base::fault::{Fault, Result, bail};
 
 const TEXT_SIZE: f64 = 0.34;
+const LABEL_SIZE: f64 = 0.3;
 const NODE_HEIGHT: f64 = 0.74;
 
 #[derive(Clone, Debug, Default)]
@@ -78,8 +79,10 @@ impl Graph {
             bail!("an edge of this graph ends at no node");
         }
         let sizes: Vec<Point> = self.nodes.iter().map(Node::size).collect();
-        let spread = self.spread(&sizes);
-        let placement = self.place(&sizes, spread)?;
+        let room = self.label_room();
+        let padded: Vec<Point> = sizes.iter().map(|size| (size.0 + room, size.1 + room)).collect();
+        let spread = self.spread(&padded);
+        let placement = self.place(&padded, spread)?;
 
         let mut drawing = Drawing::default();
         let mut labels = Drawing::default();
@@ -89,7 +92,7 @@ impl Graph {
             let points = self.route(index, is_returned, &placement, &sizes);
             if let Some(label) = &edge.label {
                 let style = Style::solid(edge.colour.unwrap_or(Colour::Ink)).class("haloed");
-                labels.add_text(label, middle_of(&points), 0.3, style);
+                labels.add_text(label, middle_of(&points), LABEL_SIZE, style);
             }
             let style = match edge.colour {
                 Some(colour) => Style::line(colour),
@@ -106,6 +109,12 @@ impl Graph {
         }
         drawing.add_all(labels);
         Ok(drawing.scaled(1.0 / spread).described(self.alt()))
+    }
+
+    /// How much longer the edges must be, for their labels not to hide their heads.
+    fn label_room(&self) -> f64 {
+        let labels = self.edges.iter().filter_map(|edge| edge.label.as_deref());
+        labels.map(|label| text_width(label) * LABEL_SIZE + 0.2).fold(0.0, f64::max).min(1.5)
     }
 
     /// Given points may be in any unit. The graph is drawn with them this many times as far apart,

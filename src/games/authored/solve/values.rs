@@ -14,6 +14,8 @@ use crate::kernel::graph::{Bounds, Grundy, Label, Standing, Strategy, View};
 /// more halves it, so that many large questions do not each pay for the attempt.
 const MOST_LISTED: usize = 100_000;
 const STEPS_PER_LISTED: u64 = 1000;
+/// An attempt that fails must leave steps for the answer, so it costs at most one part in this many.
+const ATTEMPTS_AFFORDED: u64 = 64;
 /// A hunt asks the rules about a position several times and earns no grants, so this many of its
 /// steps count as one.
 const HUNT_DISCOUNT: i64 = 4;
@@ -30,6 +32,8 @@ pub struct Hunting<R: Named> {
     most_listed: usize,
     /// False once a table has answered what a hunt could not.
     is_promising: bool,
+    /// Whether a table of Grundy values has proved too large.
+    has_passed_a_limit: bool,
 }
 
 impl<R: Named> Solution<R> {
@@ -49,6 +53,15 @@ impl<R: Named> Solution<R> {
         class: &'a R::Position,
     ) -> Result<Finding<'a, R, Grundy>> {
         let Self { hunting, grundies, rules, terms, .. } = self;
+        // Any loop must be refused, and only the whole game can show that there is none.
+        if hunting.is_promising && !hunting.has_passed_a_limit {
+            if let Some(answer) =
+                grundies.attempt(rules, class, terms, grundy::solve, usize::MAX)?
+            {
+                return Ok(Finding::Listed(answer));
+            }
+            hunting.has_passed_a_limit = true;
+        }
         hunting.find(grundies, rules, terms, class, &[Aim::Draw], grundy::solve)
     }
 }
@@ -61,6 +74,7 @@ impl<R: Named> Hunting<R> {
             most_listed: MOST_LISTED,
             // The check of a symmetry visits the whole game anyway.
             is_promising: view == View::Positions,
+            has_passed_a_limit: false,
         }
     }
 
@@ -77,12 +91,7 @@ impl<R: Named> Hunting<R> {
             return Ok(Finding::Listed(known));
         }
         if self.is_promising && !self.decides(start, aims) && self.most_listed > 0 {
-            let most = self.most_listed;
-            let attempt = || growing.label_within(rules, start, terms, solve, most);
-            let (listed, steps) = within(most as u64 * STEPS_PER_LISTED, attempt);
-            let listed = unless_unknown(&**rules, listed)?.flatten();
-            settle_up(meter::steps_left(), steps)?;
-            if let Some(answer) = listed {
+            if let Some(answer) = growing.attempt(rules, start, terms, solve, self.most_listed)? {
                 return Ok(Finding::Listed(answer));
             }
             self.most_listed /= 2;
@@ -157,6 +166,27 @@ impl<R: Named> Hunting<R> {
             self.strategy.store(cache, key, &list, before - meter::steps_left());
         }
         Ok(())
+    }
+}
+
+impl<R: Named, L: Label> Growing<R, L> {
+    /// Lists the game, unless that takes over `most` new positions or meets a limit.
+    fn attempt<'a>(
+        &mut self,
+        rules: &R,
+        start: &'a R::Position,
+        terms: &Terms,
+        solve: Solver<R, L>,
+        most: usize,
+    ) -> Result<Option<Answer<'a, R, L>>> {
+        let limit = meter::limits().steps;
+        let allowance = limit.min((most as u64).saturating_mul(STEPS_PER_LISTED));
+        let (listed, steps) =
+            within(allowance, || self.label_within(rules, start, terms, solve, most));
+        let listed = unless_unknown(rules, listed)?.flatten();
+        let most_charged = (limit / ATTEMPTS_AFFORDED) as i64;
+        let charge = if listed.is_some() { steps } else { steps.clamp(0, most_charged) };
+        settle_up(meter::steps_left(), charge).map(|()| listed)
     }
 }
 

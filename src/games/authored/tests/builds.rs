@@ -260,17 +260,13 @@ def slow(n): return moves(n) if n < 1200 else [m for m in moves(n) if sum(k for 
 #[test]
 fn a_strategy_is_the_same_warm_or_cold_and_for_any_number_of_jobs() {
     let folder = tempfile::tempdir().unwrap();
-    let code = format!("{}moves, start = domineering(4)", super::large::DOMINEERING)
-        + "\ngame = two_player(moves)
-line = two_player(lambda n: [n - 1, n - 2][:n] + [9000] * (n % 3 > 0) if n < 9000 else [n + 1, n + 2, n + 3, n + 4])";
-    let claims = [
-        "game.losing(start), [game.value(p) for p in moves(start)[:3]]",
-        "line.losing(1501)",
-        "line.value(2800), line.value(1501)",
-    ];
+    let code = "
+def moves(n): return [n - 1, n - 2][:n] + [9000] * (n % 3 > 0) if n < 9000 else range(n + 1, n + 5)
+game = two_player(moves)";
+    let claims = ["game.losing(1501)", "game.value(2800), game.value(1501)", "game.value(2802)"];
     let limits = Limits { positions: 4000, ..Limits::default() };
     let run =
-        |cache, jobs| build(Context { cache, limits, ..Context::default() }, jobs, &code, &claims);
+        |cache, jobs| build(Context { cache, limits, ..Context::default() }, jobs, code, &claims);
     let cold = run(Cache::default(), 1);
     assert!(cold.iter().all(|report| report.said.contains("a strategy")), "{cold:?}");
     assert_eq!(run(cache_at(folder.path()), 3), cold);

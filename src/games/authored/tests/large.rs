@@ -3,7 +3,7 @@
 use super::limited;
 use crate::base::limits::Limits;
 
-pub const DOMINEERING: &str = include_str!("../../../../benches/compare/domineering.py");
+const DOMINEERING: &str = include_str!("../../../../benches/compare/domineering.py");
 
 fn few_positions(positions: u64) -> Limits {
     Limits { positions, ..Limits::default() }
@@ -26,14 +26,14 @@ fn a_quick_win_is_found_beside_a_line_that_never_ends() {
             "False",
         );
         essay.run("g = two_player(lambda n: [n + 1, 0], outcome=lambda n: None if n else 'draw')");
-        essay.gives("g.losing(1)", "False");
-        assert!(essay.fails("g.value(1)", &["`positions`"]));
+        essay.gives("g.losing(1), g.value(1)", "(False, 'draw')");
+        assert!(essay.fails("two_player(lambda n: [n + 1]).value(1)", &["`positions`"]));
     });
 }
 
 #[test]
 fn domineering_is_decided_in_fewer_positions_than_it_has() {
-    limited(few_positions(2500), |essay| {
+    limited(few_positions(1000), |essay| {
         essay.run(DOMINEERING);
         essay.run("moves, start = domineering(4)\ng = two_player(moves)");
         let (_, grounds) = essay.page.claim(&essay.excerpt("g.value(start) == 'win'"), Ok).unwrap();
@@ -44,18 +44,21 @@ fn domineering_is_decided_in_fewer_positions_than_it_has() {
 }
 
 #[test]
-fn a_loop_that_a_hunt_meets_is_a_draw_or_is_shown() {
+fn a_loop_that_a_hunt_meets_is_a_draw() {
     // It is just too large to be listed at once, so the hunt is the first to meet its loop.
     limited(Limits::default(), |essay| {
         essay.run("def moves(n): return [(n + 1) % 100_001]");
         essay.gives("two_player(moves).value(0)", "'draw'");
-        assert!(!essay.fails("impartial(moves).losing(0)", &["has a loop through 0"]));
     });
 }
 
 #[test]
-fn a_small_game_is_refused_for_a_loop_that_the_winner_could_avoid() {
+fn a_game_within_the_limits_is_refused_for_a_loop_that_the_winner_could_avoid() {
     limited(Limits::default(), |essay| {
-        essay.fails("impartial(lambda n: [0, n] if n else []).losing(1)", &["1 -> 1"]);
+        for last in [1, 100_100] {
+            essay.run(&format!("g = impartial(lambda n: [0, min(n + 1, {last})] if n else [])"));
+            essay.gives("g.value(1)", "'win'");
+            essay.fails("g.losing(1)", &[&format!("{last} -> {last}")]);
+        }
     });
 }
