@@ -64,11 +64,11 @@ fn a_wrong_answer_is_noticed() {
 #[test]
 fn what_python_would_answer_differently_is_refused() {
     for code in [
-        "def only(a, /): pass",
         "'²'.isdigit()",
         "'٣'.isdecimal()",
         "'ß'.casefold()",
         "bool(len)",
+        "class Seen: __get__ = None",
         "bool(x for x in [])",
         "f'{65:c}'",
         "int('0x1f', 0)",

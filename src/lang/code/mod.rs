@@ -1,5 +1,7 @@
 //! Register code. It is immutable and holds no values, so threads and pages may share it.
 
+#![expect(clippy::mutable_key_type, reason = "a `Local` is hashed by its address alone")]
+
 mod calls;
 mod compiler;
 mod conditions;
@@ -27,6 +29,8 @@ pub struct Code {
     pub ops: Vec<Op>,
     /// One for each op.
     pub spans: Vec<Span>,
+    /// The place of the name in each `CallGlobal`.
+    pub callees: Vec<(Label, Span)>,
     pub registers: usize,
     /// The steps that it takes, apart from its loops and its longer branches.
     pub cost: usize,
@@ -64,8 +68,6 @@ pub enum Literal {
 pub struct Quantifier {
     pub is_any: bool,
     pub span: Span,
-    /// That of its argument.
-    pub cases_span: Span,
     pub cases: Option<Arc<Comprehension>>,
     /// Whether it stands outside all functions and other quantifiers, and so must have a case.
     pub is_watched: bool,

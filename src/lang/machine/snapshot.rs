@@ -62,13 +62,19 @@ macro_rules! shown_as {
 }
 shown_as! {
     Native: |native| (native.0.name, native.0.doc, native.1);
-    Source: |code| (code.function.as_ref().map(|function| &function.source), Vec::from_iter(code.captures.iter().map(|local| local.name())));
+    Source: |code| (
+        code.function.as_ref().map(|function| &function.source),
+        Vec::from_iter(code.captures.iter().map(|local| local.name())),
+    );
     Recipe: |portable| portable.kind;
     Ratio: |ratio| format!("{:x}/{:x}", ratio.numerator(), ratio.denominator());
     Root: |surd| format!("{:x} {:x} {:x} {:x}", surd.p, surd.q, surd.d, surd.r);
 }
 
 type Named<T> = Vec<(Name, T)>;
+
+/// Its default and its flags.
+type RecordField = (Option<Item>, [bool; 4]);
 
 #[derive(Debug)]
 enum Node {
@@ -78,7 +84,8 @@ enum Node {
     Standard(Name, Option<Name>),
     Module(Name, Vec<usize>),
     Range(Vec<Item>),
-    /// A tuple, list, dict or set of that type, or an instance: its items, then its class and fields.
+    /// A tuple, list, dict or set of that type, or an instance: its items, then its class and
+    /// fields.
     Data {
         kind: Meaning,
         items: Vec<Item>,
@@ -97,7 +104,7 @@ enum Node {
         base: Item,
         members: Named<Item>,
         annotations: Named<Name>,
-        record: Option<(bool, Named<(Option<Item>, [bool; 4])>)>,
+        record: Option<(bool, Named<RecordField>)>,
     },
     Object(Recipe, Vec<Item>),
 }
@@ -111,8 +118,8 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    /// Also gives the classes and the objects without a hash that it holds, in a fixed order. There is
-    /// none if the values reach a file, a solver, the prover, an iterator or an interval.
+    /// Also gives the classes and the objects without a hash that it holds, in a fixed order. There
+    /// is none if the values reach a file, a solver, the prover, an iterator or an interval.
     pub fn take(engine: &Engine, roots: &[Value]) -> Option<(Self, Vec<Value>)> {
         let mut reader = Reader { methods: *engine.library().methods(), ..Reader::default() };
         for value in engine.modules.standard() {
@@ -418,7 +425,7 @@ impl Maker<'_> {
                         .ok()?;
                 self.made[place] = Some(Value::Class(class.clone()));
                 if let Some((is_frozen, fields)) = record {
-                    let field = |(name, (default, flags)): &(Name, (Option<Item>, [bool; 4]))| {
+                    let field = |(name, (default, flags)): &(Name, RecordField)| {
                         let [is_factory, is_given, is_shown, is_compared] = *flags;
                         let default = self.values(default.as_slice())?.pop();
                         Some(Field {
