@@ -48,7 +48,7 @@ fn example() -> Question {
 }
 
 fn certificate(question: &Question) -> Certificate {
-    search(question, "as written", &Context::default()).unwrap()
+    search(question, "as written", &mut super::meter::Meter::new(&Context::default())).unwrap()
 }
 
 /// Damage with a fresh checksum, so that only the kernel's reasoning can find it.
