@@ -10,6 +10,7 @@ pub static LIBRARY: Standard = Standard::with(
         kit::angles::BUILTINS,
         kit::matrix::BUILTINS,
         kit::primes::BUILTINS,
+        kit::markov::BUILTINS,
         authored::BUILTINS,
         fox::BUILTINS,
         heap::BUILTINS,
