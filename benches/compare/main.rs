@@ -17,12 +17,13 @@ const UNCERTIFIED: &[&str] = &["--no-certify"];
 
 type Group = (&'static str, fn(&Bench));
 
-const GROUPS: [Group; 9] = [
+const GROUPS: [Group; 10] = [
     ("fox", fox_and_geese),
     ("heaps", heaps),
     ("rules", rules),
     ("games", games),
     ("prover", prover),
+    ("theorems", theorems),
     ("primes", primes),
     ("pages", pages),
     ("book", book),
@@ -72,11 +73,23 @@ fn heaps(bench: &Bench) {
 }
 
 fn rules(bench: &Bench) {
-    for name in ["fox", "kayles", "sliding", "solitaire", "strings"] {
-        let path = repository().join(format!("benches/compare/rules/{name}.py"));
+    let folder = fs::read_dir(repository().join("benches/compare/rules"));
+    let mut paths = Vec::from_iter(folder.into_iter().flatten().flatten().map(|file| file.path()));
+    paths.sort();
+    let mut logarithms = [("python3", Vec::new()), ("pypy3", Vec::new())];
+    for path in paths {
         let code = fs::read_to_string(&path).expect("the rules are in the repository");
-        let python = bench.yardstick("python3", &[&path.to_string_lossy()]);
-        compare(&format!("an author's rules: {name}"), bench.block(&code, &[]), "CPython", python);
+        let ours = bench.block(&code, &[]);
+        let work = format!("an author's code: {}", path.file_stem().unwrap_or_default().display());
+        for (program, all) in &mut logarithms {
+            let theirs = bench.yardstick(program, &[&path.to_string_lossy()]);
+            compare(&work, ours, program, theirs);
+            all.extend(theirs.map(|theirs| (theirs.seconds / ours.seconds).ln()));
+        }
+    }
+    for (program, all) in logarithms.iter().filter(|(_, all)| !all.is_empty()) {
+        let mean = (all.iter().sum::<f64>() / all.len() as f64).exp();
+        println!("an author's code: the geometric mean of the ratios to {program} is {mean:.2}");
     }
 }
 
@@ -103,10 +116,19 @@ fn connect_four(bench: &Bench) {
     compare("Connect Four, a second build", bench.warm_block(&code), "the first", Some(cold));
 }
 
+fn read(name: &str) -> String {
+    fs::read_to_string(repository().join("tests/cases").join(name)).expect("the cases exist")
+}
+
+fn theorems(bench: &Bench) {
+    let bank = read("theorems.tsv");
+    let claims = Vec::from_iter(bank.lines().filter_map(|row| row.split_once("\ttrue\t")));
+    let asserted = String::from_iter(claims.iter().map(|(_, claim)| format!("assert {claim}\n")));
+    let ours = bench.block(&(read("theorems-prelude.quod") + &asserted), &[]);
+    report(&format!("{} theorems, certified", claims.len()), ours);
+}
+
 fn prover(bench: &Bench) {
-    let read = |name: &str| {
-        fs::read_to_string(repository().join("tests/cases").join(name)).expect("the cases exist")
-    };
     let (prelude, cases) = (read("prover-prelude.quod"), read("prover.tsv"));
     let (shifts, usual): (Vec<_>, Vec<_>) = cases
         .lines()
