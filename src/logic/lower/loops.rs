@@ -63,7 +63,7 @@ impl Translator {
                 }
                 let mut is_stable = true;
                 for each in &mut carried {
-                    each.after = this.term(&inner.locals[each.place].form)?;
+                    each.after = this.carried_number(&inner.locals[each.place].form)?;
                     is_stable &= each.after.sort().is_within(each.before.sort);
                     each.before.sort = each.before.sort.with(each.after.sort());
                 }
@@ -97,6 +97,15 @@ impl Translator {
         Ok(Exit::never())
     }
 
+    /// A truth would come back as 0 or 1, which code can tell from it.
+    fn carried_number(&mut self, form: &Form) -> Result<Term> {
+        let number = self.each_kind(form, &mut |_, form| match form.as_truth() {
+            Some(_) => Err(beyond("carry a truth from round to round").help("use `all` or `any`")),
+            None => Ok(form.clone()),
+        })?;
+        self.term(&number)
+    }
+
     /// The numbers that the loop changes, and the places of the other names that it assigns. Those
     /// count as unset at the start of each round and after the last.
     fn carried(
@@ -118,7 +127,7 @@ impl Translator {
                 scratch.push(place);
                 continue;
             }
-            let first = self.term(&local.form)?;
+            let first = self.carried_number(&local.form)?;
             let before = self.variable(local.variable.name(), first.sort().with(Sort::NATURAL));
             carried.push(Carried { place, after: first.clone(), first, before });
         }
@@ -190,6 +199,9 @@ impl Translator {
             &false.into(),
         )?;
         for (turn, &at) in rest.iter().enumerate() {
+            if !call.has_value(&arguments(turn, &index.into())).is_true() {
+                return Err(beyond("follow this loop"));
+            }
             values[at] = call.of(&arguments(turn, &index.into()));
         }
         Ok((variables, values))

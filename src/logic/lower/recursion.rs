@@ -59,6 +59,10 @@ impl Defined {
     pub fn of(&self, arguments: &[Term]) -> Term {
         self.definition.call(&self.arguments(arguments))
     }
+
+    pub fn has_value(&self, arguments: &[Term]) -> Formula {
+        self.definition.guard().at(self.definition.parameters(), &self.arguments(arguments))
+    }
 }
 
 fn unknown(kind: Kind, arguments: &[Term]) -> Term {
@@ -85,7 +89,7 @@ impl Translator {
     pub fn follow(&mut self, routine: &Routine, arguments: &[Form], body: Body) -> Result<Form> {
         let recursive = || {
             beyond(&format!("follow this recursion of `{}`", routine.name))
-                .note("its arguments must be numbers, or tuples of them with one length")
+                .note("its arguments must be numbers, or tuples of one length, that do not depend on its results")
         };
         let shape = arguments.iter().map(Shape::of).collect::<Option<_>>().map(Shape::Tuple);
         let outer = self
@@ -190,7 +194,7 @@ impl Translator {
             let wider = seen.and_then(|seen| seen.with(result.as_ref().unwrap_or(&seen)));
             let wider = wider.ok_or_else(|| {
                 beyond(&format!(
-                    "follow `{}`: a recursion must give numbers, or tuples of them",
+                    "follow `{}`: a recursion must give numbers or truths, or tuples of them",
                     routine.name
                 ))
             })?;
@@ -219,10 +223,7 @@ impl Translator {
         )?;
         let value = self.result_of(&result, &arguments, &|arguments| defined.of(arguments))?;
         arguments.splice(0..0, is_tuple.then(Term::default));
-        let has_value = defined
-            .definition
-            .guard()
-            .at(defined.definition.parameters(), &defined.arguments(&arguments));
+        let has_value = defined.has_value(&arguments);
         self.hazard(!has_value, beyond(&format!("show that `{}` has a value here", routine.name)));
         Ok(value)
     }

@@ -11,6 +11,8 @@ use crate::logic::term::{Sort, Term};
 #[derive(Clone)]
 pub enum Shape {
     Fixed(Form),
+    /// It never mixes with numbers, since code can tell `True` from 1.
+    Truth,
     Number(Sort),
     Tuple(Vec<Shape>),
 }
@@ -60,11 +62,12 @@ impl Shape {
             Self::Fixed(form) if let Some(fields) = form.fields() => {
                 Self::Tuple(fields.into_iter().map(Self::Fixed).collect()).loosened()
             }
+            Self::Fixed(form) if form.as_truth().is_some() => Some(Self::Truth),
             Self::Fixed(Form::Known(value)) => {
                 Some(Self::Number(Term::of_number(&value.as_number()?)?.sort()))
             }
             Self::Fixed(_) => None,
-            Self::Number(_) => Some(self.clone()),
+            Self::Truth | Self::Number(_) => Some(self.clone()),
             Self::Tuple(fields) => {
                 fields.iter().map(Self::loosened).collect::<Option<_>>().map(Self::Tuple)
             }
@@ -74,7 +77,8 @@ impl Shape {
     pub fn of(form: &Form) -> Option<Self> {
         match form {
             Form::Known(_) | Form::Closure(_) => Some(Self::Fixed(form.clone())),
-            Form::Truth(term) | Form::Number(term) => Some(Self::Number(term.sort())),
+            Form::Truth(_) => Some(Self::Truth),
+            Form::Number(term) => Some(Self::Number(term.sort())),
             Form::Either(_, sides) => Self::of(&sides[0])?.with(&Self::of(&sides[1])?)?.loosened(),
             _ => form.fields()?.iter().map(Self::of).collect::<Option<_>>().map(Self::Tuple),
         }
@@ -85,7 +89,7 @@ impl Shape {
         let fields = |shape: &Self| match shape {
             Self::Tuple(fields) => Some(fields.clone()),
             Self::Fixed(form) => Some(form.fields()?.into_iter().map(Self::Fixed).collect()),
-            Self::Number(_) => None,
+            Self::Truth | Self::Number(_) => None,
         };
         match (self, other) {
             (Self::Fixed(a), Self::Fixed(b)) if a.is_same(b) => Some(self.clone()),
@@ -95,6 +99,7 @@ impl Shape {
                 both.collect::<Option<_>>().map(Self::Tuple)
             }
             _ => match (self.loosened()?, other.loosened()?) {
+                (Self::Truth, Self::Truth) => Some(Self::Truth),
                 (Self::Number(a), Self::Number(b)) => Some(Self::Number(a.with(b))),
                 _ => None,
             },
@@ -105,6 +110,7 @@ impl Shape {
     pub fn sorts(&self) -> Vec<Sort> {
         match self {
             Self::Fixed(_) => Vec::new(),
+            Self::Truth => vec![Sort::TRUTH],
             Self::Number(sort) => vec![*sort],
             Self::Tuple(fields) => fields.iter().flat_map(Self::sorts).collect(),
         }
@@ -116,7 +122,7 @@ impl Translator {
     pub fn flattened(&mut self, shape: &Shape, form: &Form) -> Result<Vec<Term>> {
         match shape {
             Shape::Fixed(_) => Ok(Vec::new()),
-            Shape::Number(_) => Ok(vec![self.term(form)?]),
+            Shape::Truth | Shape::Number(_) => Ok(vec![self.term(form)?]),
             Shape::Tuple(fields) => {
                 let mut all = Vec::new();
                 for (at, shape) in fields.iter().enumerate() {
@@ -131,6 +137,7 @@ impl Translator {
     pub fn shaped(&mut self, shape: &Shape, next: &mut dyn FnMut() -> Term) -> Result<Form> {
         match shape {
             Shape::Fixed(form) => Ok(form.clone()),
+            Shape::Truth => Ok(Form::truth(next().truth())),
             Shape::Number(_) => Ok(next().into()),
             Shape::Tuple(fields) => {
                 let fields =

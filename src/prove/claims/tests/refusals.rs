@@ -65,7 +65,8 @@ def listed(n):
 ";
     on_page(prelude, |judge| {
         for function in ["by_body", "by_target"] {
-            judge.gives_up(&format!("all({function}(n) == n + 2 for n in naturals)"), &["assigns"]);
+            judge.refutes(&format!("all({function}(n) == n + 2 for n in naturals)"), "n = 0");
+            judge.gives_up(&format!("all({function}(n) == n + 3 for n in naturals)"), &["assigns"]);
         }
         judge.proves("all(listed(n) == n + 2 for n in naturals)");
         for clauses in [
@@ -188,18 +189,19 @@ def rebound_closed(n):
     return f()
 ";
     on_page(prelude, |judge| {
-        for body in [
-            "bump() == 1",
-            "next(numbers) == 1",
-            "any(k + n > n for k in numbers)",
-            "grow(n) >= 1",
-            "alias(n) == 1",
-            "twice(n)",
-            "rebound(n) == 1",
-            "rebound_closed(n) == 1",
-            "[lambda: k + n for k in range(2)][0]() == n",
-        ] {
+        for body in
+            ["bump() == 1", "next(numbers) == 1", "any(k + n > n for k in numbers)", "grow(n) >= 1"]
+        {
             judge.gives_up(&format!("all({body} for n in naturals)"), &["the prover cannot"]);
+        }
+        for (body, example) in [
+            ("alias(n) == 1", "n = 0"),
+            ("twice(n)", "n = 1"),
+            ("rebound(n) == 1", "n = 0"),
+            ("rebound_closed(n) == 1", "n = 0"),
+            ("[lambda: k + n for k in range(2)][0]() == n", "n = 0"),
+        ] {
+            judge.refutes(&format!("all({body} for n in naturals)"), example);
         }
         let remembered = judge.outcome("all(bump_box() == 1 for n in naturals)");
         assert!(matches!(remembered, Outcome::Error(error) if error.contains("frozen")));
@@ -225,8 +227,9 @@ fn a_limit_is_named_and_cannot_be_negated_into_a_proof() {
     context.limits.automaton_states = 500;
     on_page_in(context, "", |judge| {
         judge.proves("all(n % 50 < 50 for n in naturals)");
-        judge.gives_up("all(n % 5000 < 5000 for n in naturals)", &["automaton_states", "test_to"]);
-        judge.gives_up("not all(n % 5000 < 4999 for n in naturals)", &["automaton_states"]);
+        let paid = "all(any((n - 503 * a) % 499 == 0 for a in range(499)) for n in naturals)";
+        judge.gives_up(paid, &["automaton_states", "test_to"]);
+        judge.gives_up(&format!("not {paid}"), &["automaton_states"]);
     });
     let mut context = Context::default();
     context.limits.steps = 3_000_000;
@@ -238,4 +241,19 @@ fn a_limit_is_named_and_cannot_be_negated_into_a_proof() {
             judge.gives_up("all(f39(n) >= 0 for n in naturals)", &["steps"]);
         },
     );
+}
+
+#[test]
+fn a_truth_is_never_taken_for_a_number() {
+    let prelude = "
+def even(n): return n == 0 or not even(n - 1)
+def flag(n):
+    seen = True
+    for k in range(n): seen = seen
+    return seen
+";
+    on_page(prelude, |judge| {
+        judge.refutes("all(str(even(n)) in '01' for n in naturals)", "n = 0");
+        judge.refutes("all(str(flag(n)) == '1' for n in naturals)", "n = 0");
+    });
 }
