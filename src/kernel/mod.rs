@@ -5,11 +5,15 @@
 
 pub mod rules;
 
+pub mod chain;
+
 pub mod fox;
 
 pub mod graph;
 
 pub mod heap;
+
+pub mod prime;
 
 pub mod proof;
 

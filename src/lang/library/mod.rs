@@ -82,10 +82,6 @@ const REFUSED: &[(&str, &str)] = &[
     ("open input", "data is read with `read_lines`, `read_csv` and `read_json`"),
     ("time", "a build must give the same exact result every time"),
     ("gauss", "`normalvariate` draws from the same distribution"),
-    (
-        "sin cos tan asin acos atan atan2",
-        "the functions of real numbers are `sqrt`, `exp`, `log` and `**`",
-    ),
     ("eval exec compile globals locals dir __import__", "code cannot inspect or make code"),
     ("bytes bytearray memoryview", "use strings and lists"),
     (
