@@ -17,12 +17,14 @@ const UNCERTIFIED: &[&str] = &["--no-certify"];
 
 type Group = (&'static str, fn(&Bench));
 
-const GROUPS: [Group; 8] = [
+const GROUPS: [Group; 10] = [
     ("fox", fox_and_geese),
     ("heaps", heaps),
     ("rules", rules),
     ("games", games),
     ("prover", prover),
+    ("theorems", theorems),
+    ("primes", primes),
     ("pages", pages),
     ("book", book),
     ("preview", preview::rebuilds),
@@ -71,26 +73,62 @@ fn heaps(bench: &Bench) {
 }
 
 fn rules(bench: &Bench) {
-    for name in ["fox", "kayles", "sliding", "solitaire", "strings"] {
-        let path = repository().join(format!("benches/compare/rules/{name}.py"));
+    let folder = fs::read_dir(repository().join("benches/compare/rules"));
+    let mut paths = Vec::from_iter(folder.into_iter().flatten().flatten().map(|file| file.path()));
+    paths.sort();
+    let mut logarithms = [("python3", Vec::new()), ("pypy3", Vec::new())];
+    for path in paths {
         let code = fs::read_to_string(&path).expect("the rules are in the repository");
-        let python = bench.yardstick("python3", &[&path.to_string_lossy()]);
-        compare(&format!("an author's rules: {name}"), bench.block(&code, &[]), "CPython", python);
+        let ours = bench.block(&code, &[]);
+        let work = format!("an author's code: {}", path.file_stem().unwrap_or_default().display());
+        for (program, all) in &mut logarithms {
+            let theirs = bench.yardstick(program, &[&path.to_string_lossy()]);
+            compare(&work, ours, program, theirs);
+            all.extend(theirs.map(|theirs| (theirs.seconds / ours.seconds).ln()));
+        }
+    }
+    for (program, all) in logarithms.iter().filter(|(_, all)| !all.is_empty()) {
+        let mean = (all.iter().sum::<f64>() / all.len() as f64).exp();
+        println!("an author's code: the geometric mean of the ratios to {program} is {mean:.2}");
     }
 }
 
 fn games(bench: &Bench) {
     let solve = |side: u32| {
         let moves = "def moves(p):\n    x, y = p\n    return [q for q in [(x - 1, y), (x, y - 1), (x - 2, y - 1)] if min(q) >= 0]";
-        bench.block(&format!("{moves}\ntwo_player(moves).value(({side}, {side}))"), &[])
+        bench.block(&format!("{moves}\ntwo_player(moves).distance(({side}, {side}))"), &[])
     };
     compare("an author's game, 500,000 positions", solve(706), "5,000,000", Some(solve(2235)));
+    report("snakes and ladders", bench.block(include_str!("snakes.py"), &[]));
+    let question = "moves, start = domineering(6)\nassert two_player(moves).value(start) == 'win'";
+    let domineering = [include_str!("domineering.py"), question].concat();
+    report("Domineering, 6 by 6, certified", bench.block(&domineering, &[]));
+    connect_four(bench);
+}
+
+fn connect_four(bench: &Bench) {
+    let rules = include_str!("connect_four.py");
+    let search = [rules, include_str!("connect_four_search.py")].concat();
+    let code = format!("{rules}assert two_player(moves, outcome=result).distance(START) is None");
+    let cold = bench.block(&code, &[]);
+    let python = bench.yardstick("python3", &["-c", &search]);
+    compare("Connect Four, 4 by 5, certified", cold, "CPython", python);
+    compare("Connect Four, a second build", bench.warm_block(&code), "the first", Some(cold));
+}
+
+fn read(name: &str) -> String {
+    fs::read_to_string(repository().join("tests/cases").join(name)).expect("the cases exist")
+}
+
+fn theorems(bench: &Bench) {
+    let bank = read("theorems.tsv");
+    let claims = Vec::from_iter(bank.lines().filter_map(|row| row.split_once("\ttrue\t")));
+    let asserted = String::from_iter(claims.iter().map(|(_, claim)| format!("assert {claim}\n")));
+    let ours = bench.block(&(read("theorems-prelude.quod") + &asserted), &[]);
+    report(&format!("{} theorems, certified", claims.len()), ours);
 }
 
 fn prover(bench: &Bench) {
-    let read = |name: &str| {
-        fs::read_to_string(repository().join("tests/cases").join(name)).expect("the cases exist")
-    };
     let (prelude, cases) = (read("prover-prelude.quod"), read("prover.tsv"));
     let (shifts, usual): (Vec<_>, Vec<_>) = cases
         .lines()
@@ -106,6 +144,18 @@ fn prover(bench: &Bench) {
     compare("the prover, a factor of 100", ours(&[factor]), "walnut-rs", walnut(hard));
     // walnut-rs runs out of memory on this one.
     report("the prover, a shift by 1134903170", ours(&shifts));
+}
+
+fn primes(bench: &Bench) {
+    let sieve = "from itertools import compress
+n = 10**8
+odd = bytearray([1]) * (n // 2)
+for p in range(3, 10**4, 2):
+    if odd[p // 2]:
+        odd[p * p // 2::p] = bytes(len(range(p * p // 2, n // 2, p)))
+assert len(list(compress(range(1, n, 2), odd))) == 5761455";
+    let ours = bench.block("assert len(primes(10**8)) == 5761455", &[]);
+    compare("the primes below 10^8", ours, "CPython", bench.yardstick("python3", &["-c", sieve]));
 }
 
 fn pages(bench: &Bench) {

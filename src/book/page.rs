@@ -3,34 +3,35 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use rustc_hash::FxHashMap;
+
+use super::equations::Equation;
 use super::judge::{self, Judgement};
-use super::{Outcome, Verdict, captions};
-use crate::base::diagnostic::Diagnostic;
+use super::{Findings, Outcome, Verdict, captions, formula};
 use crate::base::fault::Result;
 use crate::base::meter;
 use crate::base::source::{Excerpt, SourceFile};
-use crate::essay::{Directive, DirectiveKind, Document, StatementCheck, Typed};
+use crate::essay::{Directive, DirectiveId, DirectiveKind, Document, StatementCheck, Typed};
 use crate::figure::Figure;
 use crate::lang::machine::Page;
-use crate::lang::machine::Read;
 use crate::lang::machine::Session;
 use crate::lang::value::Value;
 use crate::number::Notation;
 use crate::prove::claims::with_lemmas;
 
-/// Each list but the last two has one entry for each of the page's directives.
-#[derive(Clone, Default)]
-pub struct Findings {
-    pub outcomes: Arc<Vec<Outcome>>,
-    /// Whether its typed numbers were compared with values.
-    pub compared_values: Vec<bool>,
-    pub timings: Vec<Duration>,
-    pub diagnostics: Vec<Diagnostic>,
-    pub reads: Vec<Read>,
-}
-
 /// Call on a thread with a stack of `meter::stack_size`.
-pub fn run(document: &Document, file: &SourceFile, session: &Session) -> Findings {
+pub fn run(
+    document: &Document,
+    file: &SourceFile,
+    session: &Session,
+    macros: Option<&Excerpt>,
+) -> Findings {
+    let formulas = formula::expand(document, macros, &session.context.limits, &|math, _| {
+        math.claim().is_some()
+    });
+    let formulas: FxHashMap<_, _> =
+        formulas.into_iter().map(|each| (each.math.claim(), each)).collect();
+    let owners = owners_of_formulas(document);
     let count = document.directives.len();
     let mut outcomes = vec![Outcome::Nothing; count];
     let mut findings = Findings {
@@ -62,12 +63,19 @@ pub fn run(document: &Document, file: &SourceFile, session: &Session) -> Finding
                 record(judge::span(&page, file, *span, code, typed, *rough, notation))
             }
             DirectiveKind::Statement(statement) => {
-                let uses = statement.uses.iter().map(String::as_str);
+                let uses = statement.uses.iter().map(|id| owners.get(&**id).copied().unwrap_or(id));
                 record(with_lemmas(&page.engine, statement.id.as_deref(), uses, || {
-                    let judgement = judge::statement(&page, file, *span, statement, notation);
+                    let written = formulas.get(&Some(DirectiveId(index)));
+                    let judgement = match statement.formula.as_ref().zip(written) {
+                        Some((check, written)) => {
+                            let equation = Equation { page: &page, file, check, place: *span };
+                            equation.judge(written.math, &written.tokens, &outcomes)
+                        }
+                        None => judge::statement(&page, file, *span, statement),
+                    };
                     let holds =
                         matches!(judgement.claim.verdict, Verdict::Proved | Verdict::Verified);
-                    (judgement, holds)
+                    (judge::against_expectation(judgement, statement, *span), holds)
                 }))
             }
         };
@@ -78,6 +86,17 @@ pub fn run(document: &Document, file: &SourceFile, session: &Session) -> Finding
         findings.timings[index] = start.elapsed();
     }
     Findings { outcomes: Arc::new(outcomes), reads: page.engine.reads(), ..findings }
+}
+
+/// A formula that gives a statement its verdict may have an id too, and `uses` may name either.
+fn owners_of_formulas(document: &Document) -> FxHashMap<&str, &str> {
+    let pairs = document.directives.iter().filter_map(|directive| match &directive.kind {
+        DirectiveKind::Statement(StatementCheck {
+            id: Some(id), formula: Some(formula), ..
+        }) => Some((formula.id.as_deref()?, id.as_str())),
+        _ => None,
+    });
+    pairs.collect()
 }
 
 /// Rendering escapes, indexes and copies what a page shows, and that counts as the page's memory.
@@ -111,6 +130,11 @@ fn running_order(document: &Document) -> Vec<usize> {
             kind: DirectiveKind::Statement(StatementCheck { check: Some(code), .. }),
             ..
         } => (true, code.whole().start),
+        // After the values that stand in it.
+        Directive {
+            kind: DirectiveKind::Statement(StatementCheck { formula: Some(formula), .. }),
+            ..
+        } => (true, formula.tex.whole().end),
         Directive { span, .. } => (true, span.start),
     });
     order
@@ -123,6 +147,12 @@ pub fn fingerprint(document: &Document) -> blake3::Hash {
     let seen = |typed: &Typed| (typed.text.clone(), typed.is_tex);
     let text = |code: &Option<Excerpt>| code.as_ref().map(|code| code.text.clone());
     feed(&running_order(document));
+    feed(&text(&document.front.macros));
+    formula::each_formula(document, &mut |math, _| {
+        if math.claim().is_some() || formula::defines_macros(math) {
+            feed(&(math.claim(), &math.tex.text));
+        }
+    });
     for directive in &document.directives {
         match &directive.kind {
             DirectiveKind::Block { code, .. } => feed(&("block", &code.text)),
@@ -133,12 +163,14 @@ pub fn fingerprint(document: &Document) -> blake3::Hash {
             DirectiveKind::Statement(StatementCheck {
                 id,
                 check,
-                expect_refuted,
                 uses,
+                formula,
+                expect_refuted,
                 tables,
                 ..
             }) => {
                 feed(&("statement", id, text(check), expect_refuted, uses, tables.len()));
+                feed(&formula.as_ref().map(|formula| (text(&formula.clauses), &formula.id)));
                 for row in tables.iter().flat_map(|table| &table.rows) {
                     feed(&Vec::from_iter(row.iter().map(seen)));
                 }

@@ -1,6 +1,7 @@
 //! Nodes and edges.
 
 mod layers;
+mod loops;
 
 use std::collections::BTreeSet;
 use std::f64::consts::TAU;
@@ -11,6 +12,7 @@ use super::{Colour, Drawing, Paint, Point, Style};
 use crate::base::fault::{Fault, Result, bail};
 
 const TEXT_SIZE: f64 = 0.34;
+const LABEL_SIZE: f64 = 0.3;
 const NODE_HEIGHT: f64 = 0.74;
 
 #[derive(Clone, Debug, Default)]
@@ -77,8 +79,10 @@ impl Graph {
             bail!("an edge of this graph ends at no node");
         }
         let sizes: Vec<Point> = self.nodes.iter().map(Node::size).collect();
-        let spread = self.spread(&sizes);
-        let placement = self.place(&sizes, spread)?;
+        let room = self.label_room();
+        let padded: Vec<Point> = sizes.iter().map(|size| (size.0 + room, size.1 + room)).collect();
+        let spread = self.spread(&padded);
+        let placement = self.place(&padded, spread)?;
 
         let mut drawing = Drawing::default();
         let mut labels = Drawing::default();
@@ -88,7 +92,7 @@ impl Graph {
             let points = self.route(index, is_returned, &placement, &sizes);
             if let Some(label) = &edge.label {
                 let style = Style::solid(edge.colour.unwrap_or(Colour::Ink)).class("haloed");
-                labels.add_text(label, middle_of(&points), 0.3, style);
+                labels.add_text(label, middle_of(&points), LABEL_SIZE, style);
             }
             let style = match edge.colour {
                 Some(colour) => Style::line(colour),
@@ -105,6 +109,12 @@ impl Graph {
         }
         drawing.add_all(labels);
         Ok(drawing.scaled(1.0 / spread).described(self.alt()))
+    }
+
+    /// How much longer the edges must be, for their labels not to hide their heads.
+    fn label_room(&self) -> f64 {
+        let labels = self.edges.iter().filter_map(|edge| edge.label.as_deref());
+        labels.map(|label| text_width(label) * LABEL_SIZE + 0.2).fold(0.0, f64::max).min(1.5)
     }
 
     /// Given points may be in any unit. The graph is drawn with them this many times as far apart,
@@ -158,8 +168,7 @@ impl Graph {
         let (start, end) = (placed.centres[from], placed.centres[to]);
         let mut bends = placed.bends[index].clone();
         if from == to {
-            let (x, top) = (start.0, start.1 + sizes[from].1 / 2.0);
-            bends = vec![(x + 0.14, top + 0.5), (x + 0.62, top + 0.42), (x + 0.66, top - 0.04)];
+            bends = loops::bends(from, &placed.centres, sizes, &self.lines(placed));
         } else if bends.is_empty() && is_returned {
             // Each of the two bows to its own left.
             let (dx, dy) = (end.0 - start.0, end.1 - start.1);
@@ -169,6 +178,16 @@ impl Graph {
         let first = self.nodes[from].border(start, sizes[from], *bends.first().unwrap_or(&end));
         let last = self.nodes[to].border(end, sizes[to], *bends.last().unwrap_or(&start));
         [first].into_iter().chain(bends).chain([last]).collect()
+    }
+
+    /// The straight pieces that the edges roughly follow.
+    fn lines(&self, placed: &Placement) -> Vec<[Point; 2]> {
+        let mut lines = Vec::new();
+        for (edge, bends) in self.edges.iter().zip(&placed.bends) {
+            let points = [&[placed.centres[edge.from]], &bends[..], &[placed.centres[edge.to]]];
+            lines.extend(points.concat().array_windows());
+        }
+        lines
     }
 
     fn alt(&self) -> String {
