@@ -2,6 +2,7 @@
 
 use super::chapter::Chapter;
 use super::outline::Listed;
+use super::outline::Premises;
 use super::phrase::{Phrase, Piece};
 use super::text::shorten;
 use super::{Claim, Verdict};
@@ -64,22 +65,28 @@ pub fn entries(chapter: &Chapter) -> impl Iterator<Item = Entry<'_>> {
         let statement = claim.statement.or(chapter.outline.formulas.get(&claim.id).copied());
         let support = statement.and_then(|statement| chapter.supports[statement].as_ref());
         let caution = support.map_or("", |support| &support.caution);
-        let detail = chapter.page.claim(claim.id).map(detail).unwrap_or_default();
+        let detail = chapter
+            .page
+            .claim(claim.id)
+            .map(|own| detail(own, claim.statement.map(|at| &chapter.outline.statements[at])))
+            .unwrap_or_default();
         let remarks = [detail, caution.into()].into_iter().filter(|part| !part.is_empty());
         Entry { claim, quotation: quotation(chapter, claim), remark: Phrase::join(remarks, " ") }
     })
 }
 
 /// What a reader should know of a claim even without looking at its evidence.
-pub fn detail(claim: &Claim) -> Phrase {
+pub fn detail(claim: &Claim, statement: Option<&Premises>) -> Phrase {
+    let is_argued = statement.is_some_and(|statement| statement.is_argued);
+    let tested = if is_argued { "Argued in prose, and tested" } else { "Tested, not proved" };
     let verdict = match claim.verdict {
         Verdict::Refuted if claim.counterexample.is_empty() => Some("This is false.".into()),
         Verdict::Refuted => {
             let values = Piece::Code(bindings(&claim.counterexample));
             Some(Phrase::from("This is false. It fails at ") + values + ".")
         }
-        Verdict::Tested if claim.ranges.is_empty() => Some("Tested, not proved.".into()),
-        Verdict::Tested => Some(format!("Tested, not proved: {}.", claim.ranges.join("; ")).into()),
+        Verdict::Tested if claim.ranges.is_empty() => Some(format!("{tested}.").into()),
+        Verdict::Tested => Some(format!("{tested}: {}.", claim.ranges.join("; ")).into()),
         _ => None,
     };
     let is_skipped = !claim.certified && !claim.solved.is_empty();

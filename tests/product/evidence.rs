@@ -43,3 +43,15 @@ fn what_a_page_shows_counts_against_its_memory() {
         assert!(book.expect(1, &["check"]).err.contains("`memory` limit"));
     }
 }
+
+#[test]
+fn a_test_does_not_make_an_argued_theorem_look_worse() {
+    let check = "```check\nall(n * n >= n for n in naturals(test_to=50))\n```\n";
+    let book = Book::of(format!(
+        "::: theorem\nA.\n\n{check}\n::: proof\nSo.\n:::\n:::\n\n::: lemma\nB.\n\n{check}:::\n"
+    ));
+    book.expect(0, &["build"]);
+    let page = book.read("public/a/index.html");
+    assert_eq!(page.matches("Argued in prose, and tested: n from 0 to 50.").count(), 1);
+    assert_eq!(page.matches("Tested, not proved: n from 0 to 50.").count(), 1);
+}

@@ -52,6 +52,7 @@ impl<'a> Reader<'a> {
                 verdict,
                 uses: Vec::new(),
                 grounds: None,
+                is_argued: false,
             });
             self.outline.formulas.insert(id, own);
         }

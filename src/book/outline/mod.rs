@@ -124,6 +124,8 @@ pub struct Premises {
     pub verdict: Option<Verdict>,
     pub uses: Vec<Label>,
     pub grounds: Option<Grounds>,
+    /// Whether a proof in prose goes with it.
+    pub is_argued: bool,
 }
 
 /// What the author offers for a statement in place of a `check`.

@@ -10,6 +10,7 @@ impl<'a> Reader<'a> {
         let verdict = statement.claim.and_then(|id| self.page.claim(id)).map(|claim| claim.verdict);
         let grounds = self.grounds(statement, node).filter(|_| verdict == Some(Verdict::Unchecked));
         let index = self.enrol(statement, verdict, grounds);
+        self.outline.statements[index].is_argued = self.argued.contains(&node.span);
         self.record(node, Reading::Statement(index));
         let Premises { name, anchor, .. } = &self.outline.statements[index];
         let (name, anchor) = (name.clone(), anchor.clone());
@@ -64,7 +65,14 @@ impl<'a> Reader<'a> {
             self.target(label, &name, &number, Some(index));
             anchor.clone_from(&label.name);
         }
-        self.outline.statements.push(Premises { name, anchor, verdict, uses, grounds });
+        self.outline.statements.push(Premises {
+            name,
+            anchor,
+            verdict,
+            uses,
+            grounds,
+            is_argued: false,
+        });
         index
     }
 }

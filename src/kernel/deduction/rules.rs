@@ -124,11 +124,10 @@ impl Checker {
             }
             (Rule::Replace, [old, new]) => {
                 let (equation, old) = (old.equals(new), atom(old)?);
-                sequent.shows(&equation).then(|| {
-                    sequent.map(
-                        |fact| if *fact == equation { fact.clone() } else { fact.with(&old, new) },
-                    )
-                })?
+                let change = |term: &Term| {
+                    if *term == equation { term.clone() } else { term.with(&old, new) }
+                };
+                sequent.shows(&equation).then(|| sequent.revalued(change))?
             }
             (Rule::Rewrite(law), _) => {
                 let (atoms, aside) =
@@ -138,11 +137,16 @@ impl Checker {
                     .iter()
                     .map(|atom| law.value(atom, aside, &mut self.evaluator))
                     .collect::<Option<Vec<_>>>()?;
-                sequent.map(|fact| {
-                    fact.replacing(&|atom| {
+                let change = |term: &Term| {
+                    term.replacing(&|atom| {
                         Some(new[atoms.iter().position(|old| old == atom)?].clone())
                     })
-                })
+                };
+                if matches!(law, Law::Clear | Law::Evaluate) {
+                    sequent.map(change)
+                } else {
+                    sequent.revalued(change)
+                }
             }
             (Rule::Recall, [subject, aside @ ..]) => {
                 sequent.with([laws::known_of(&atom(subject)?, aside)?])

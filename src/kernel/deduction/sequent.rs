@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::logic::term::{Atom, Formula, Sort, Term, Variable};
+use crate::logic::term::{Atom, Formula, Kind, Sort, Term, Variable};
 
 /// Each round only makes the facts simpler, so stopping early loses nothing but convenience.
 const MOST_ROUNDS: usize = 50;
@@ -74,6 +74,19 @@ impl Sequent {
 
     pub fn map(&self, change: impl Fn(&Formula) -> Formula) -> Self {
         Self::of(self.0.iter().map(change))
+    }
+
+    /// As `map`, for a change that keeps the value of any term. That an integer is negative means
+    /// that it is at most -1, which its new form may no longer show.
+    pub fn revalued(&self, change: impl Fn(&Term) -> Term) -> Self {
+        self.map(|fact| {
+            match fact.as_literal().map(|(atom, affirms)| (atom.kind(), atom.parts(), affirms)) {
+                Some((Kind::NonNegative, [gap], false)) if gap.is_integer() => {
+                    (-change(gap)).plus(-1).non_negative()
+                }
+                _ => change(fact),
+            }
+        })
     }
 
     /// Whether the formula is plainly true, or is among the facts.

@@ -73,7 +73,7 @@ impl Prover {
         let mut test = hidden_test(&line);
         if test.is_none() {
             let by_products = |this: &mut Self| this.by_signs(&line, positivity::Effort::Products);
-            let found = within(20 * MILLION, || self.by_equations(&line));
+            let found = within(20 * MILLION, || self.by_equations(&line)?.finished());
             if let Some(proof) =
                 found.or_else(|| (effort > Effort::Quick).then(|| by_products(self))?)
             {
@@ -116,6 +116,10 @@ impl Prover {
             self.by_automata(line.clone(), 4 * MILLION).or_else(|| self.without_reals(line.clone()))
         {
             return Some(proof);
+        } else if let Some(proof) = within(10 * MILLION, || {
+            self.by_remainders(line.clone(), &mut |_, line| line.finished())
+        }) {
+            return Some(proof.summed_up("remainders".into()));
         } else if effort == Effort::Full
             && let Some(proof) = self.by_signs(&line, positivity::Effort::Squares)
         {

@@ -1,6 +1,6 @@
 //! Trades atoms for polynomial facts about them, which may bring in cases.
 
-use super::{Line, Prover};
+use super::{Line, MILLION, Prover, within};
 use crate::kernel::deduction::{Law, Rule};
 use crate::logic::term::{Atom, Kind, Term};
 
@@ -52,19 +52,23 @@ impl Prover {
                 || atoms.iter().any(|other| is_a_few_steps_above(atom, other))
         };
         let mut unfolded = Vec::from_iter(atoms.iter().filter(is_above).cloned());
+        let of_factorials =
+            atoms.iter().filter(|atom| matches!(atom.kind(), Kind::Comb | Kind::OverFactorial));
+        // Those that may be zero need cases, and so come last.
+        let (positive, others): (Vec<_>, Vec<_>) =
+            of_factorials.cloned().partition(|atom| atom.term().is_positive());
         if unfolded.is_empty() {
-            unfolded.extend(
-                atoms
-                    .iter()
-                    .filter(|atom| matches!(atom.kind(), Kind::Comb | Kind::OverFactorial))
-                    .cloned(),
-            );
+            unfolded = positive;
         }
-        Some(
-            self.rewrite(line, Law::Unfold, unfolded)?
-                || self.clear(line, &atoms)?
-                || self.recall(line, &atoms)?,
-        )
+        if self.rewrite(line, Law::Unfold, unfolded)? || self.clear(line, &atoms)? {
+            return Some(true);
+        } else if !others.is_empty()
+            && let Some(closed) = within(10 * MILLION, || self.by_equations(line))
+        {
+            *line = closed;
+            return Some(true);
+        }
+        Some(self.rewrite(line, Law::Unfold, others)? || self.recall(line, &atoms)?)
     }
 
     fn clear(&mut self, line: &mut Line, atoms: &[Atom]) -> Option<bool> {

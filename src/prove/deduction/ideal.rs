@@ -2,7 +2,7 @@
 
 use dashu_ratio::RBig;
 
-use super::{Line, Proof, Prover, pay};
+use super::{Line, Prover, pay};
 use crate::kernel::deduction::{Relation, Rule};
 use crate::logic::term::{Atom, Monomial, Term};
 
@@ -90,7 +90,8 @@ impl Combination {
 }
 
 impl Prover {
-    pub(super) fn by_equations(&mut self, line: &Line) -> Option<Proof> {
+    /// The line, closed.
+    pub(super) fn by_equations(&mut self, line: &Line) -> Option<Line> {
         let equations =
             Some(line.terms_that_are(Relation::Zero)).filter(|equations| !equations.is_empty())?;
         let is_nonzero = |term: &Term| !term.is_zero() && line.sequent.shows(&!term.vanishes());
@@ -158,7 +159,7 @@ impl Prover {
         let mut line = line.clone();
         line.note("a combination of the equations");
         self.step(&mut line, Rule::Combine(shapes), terms)?;
-        line.finished()
+        Some(line).filter(Line::is_closed)
     }
 }
 

@@ -167,7 +167,7 @@ impl Prover {
     }
 
     /// Splits each variable that lies under a remainder, and hands the open cases to `settle`.
-    fn by_remainders(
+    pub(super) fn by_remainders(
         &mut self,
         line: Line,
         settle: &mut dyn FnMut(&mut Self, Line) -> Option<Proof>,
@@ -286,7 +286,11 @@ impl Prover {
 }
 
 fn next_split(line: &Line) -> Option<(Variable, u32, u32)> {
-    let atoms = Vec::from_iter(line.atoms().into_iter().filter(|atom| modulus_of(atom).is_some()));
+    let is_defined = |inner: &Atom| inner.as_call().is_some() || inner.binder().is_some();
+    let mut atoms = line.atoms();
+    atoms.retain(|atom| {
+        modulus_of(atom).is_some() && !Term::all_atoms(atom.parts()).iter().any(is_defined)
+    });
     let variables = line
         .sequent
         .variables()

@@ -70,7 +70,9 @@ impl Prover {
     pub(super) fn tidy(&mut self, line: &mut Line) -> Option<()> {
         for _ in 0..MOST_ROUNDS {
             if line.is_closed()
-                || !(self.evaluate(line)? || self.drop_variable(line)? || self.shift(line)?)
+                || !(self.evaluate(line)?
+                    || self.drop_variable(line)?
+                    || self.shift(line, |_| true)?)
             {
                 break;
             }
@@ -133,7 +135,11 @@ impl Prover {
     }
 
     /// Turns `n >= 4` into a new `n` that is 4 less, and `k <= n` into one that is `k` less.
-    fn shift(&mut self, line: &mut Line) -> Option<bool> {
+    pub(super) fn shift(
+        &mut self,
+        line: &mut Line,
+        is_wanted: impl Fn(&Term) -> bool,
+    ) -> Option<bool> {
         for (relation, gap) in line.comparisons() {
             let sign = match relation {
                 Relation::NonNegative => Sign::NonNegative,
@@ -142,7 +148,7 @@ impl Prover {
             };
             let is_linear =
                 gap.degree() == 1 && gap.atoms().all(|atom| atom.as_variable().is_some());
-            if !is_linear || !gap.is_integer() && gap.variables().len() > 1 {
+            if !is_linear || !is_wanted(&gap) || !gap.is_integer() && gap.variables().len() > 1 {
                 continue;
             }
             let sort = Sort { grain: gap.sort().grain, sign };

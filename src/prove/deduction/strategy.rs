@@ -1,12 +1,12 @@
 //! The order in which the methods are tried, and the steps that each may take.
 
 use super::cases::first_alternative;
-use super::induction::{Scheme, counters};
+use super::induction::{Scheme, counters, definitions};
 use super::line::is_lemma;
 use super::simplify::{contains, solved_for};
 use super::{Effort, Line, MILLION, Proof, Prover, Reach, find_example, within};
 use crate::kernel::deduction::{Relation, Rule};
-use crate::logic::term::{Atom, Kind, Sort, Term, Variable};
+use crate::logic::term::{Atom, Binder, Definition, Kind, Sort, Term, Variable};
 
 /// Proofs inside proofs go no deeper.
 const DEEPEST_LEVEL: u8 = 3;
@@ -14,11 +14,15 @@ const DEEPEST_LEVEL: u8 = 3;
 impl Prover {
     /// The author's lemmas make every case larger, so an easy claim is tried without them first.
     pub(super) fn with_the_lemmas(&mut self, line: Line) -> Option<Proof> {
-        if self.lemmas.is_empty() {
-            return self.prove(line, 0);
-        }
         let mut aided = line.clone();
         self.assume_all(&mut aided, &self.lemmas.clone())?;
+        if definitions(&line).iter().any(is_for_automata)
+            && let Some(proof) = self.by_closed_forms(aided.clone())
+        {
+            return Some(proof);
+        } else if self.lemmas.is_empty() {
+            return self.prove(line, 0);
+        }
         let with_lemmas = |mut proof: Proof| {
             proof.note("the lemmas that it names");
             proof
@@ -164,6 +168,15 @@ impl Prover {
             };
         self.branch(line, Rule::Cases, vec![test], &mut |this, _, line| this.prove(line, level))
     }
+}
+
+/// Whether it is a game or a long table of cases, on which a short induction is wasted.
+fn is_for_automata(definition: &Definition) -> bool {
+    const MANY_TESTS: usize = 8;
+    let atoms = Term::all_atoms([definition.body()]);
+    let is_search = |atom: &Atom| matches!(atom.binder(), Some(Binder::All(_) | Binder::Least));
+    let tests = atoms.iter().filter(|atom| matches!(atom.kind(), Kind::Zero | Kind::NonNegative));
+    atoms.iter().any(is_search) || tests.count() >= MANY_TESTS
 }
 
 /// No measure at all, and then those of the calls in the facts.

@@ -14,7 +14,7 @@ impl<'a> Writer<'a> {
         let proof = statement.kind == StatementKind::Proof;
         let claim = statement.claim.and_then(|id| Some((id, self.claim(id)?)));
         let Some(&Reading::Statement(index)) = self.outline.reading(node) else { return };
-        let Premises { name, anchor, grounds, .. } = &self.outline.statements[index];
+        let premises @ Premises { name, anchor, grounds, .. } = &self.outline.statements[index];
 
         let kind = format!("{:?}", statement.kind).to_lowercase();
         let opener = if proof { "details open" } else { "div" };
@@ -49,7 +49,8 @@ impl<'a> Writer<'a> {
         self.html += "<div class=\"statement-body\">\n";
         self.blocks(&node.children);
         self.html += "</div>\n";
-        if let Some(detail) = claim.map(|(_, claim)| detail(claim)).filter(|text| !text.is_empty())
+        if let Some(detail) =
+            claim.map(|(_, claim)| detail(claim, Some(premises))).filter(|text| !text.is_empty())
         {
             put!(self.html, "<p class=\"standing\">{}</p>\n", remark(&detail));
         }
