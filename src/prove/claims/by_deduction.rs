@@ -66,7 +66,7 @@ fn prove(
     let Some(mut notes) = found else {
         let fault = Fault::unknown("the prover found neither a proof nor a counterexample");
         let fault = open_step(&claim).into_iter().fold(fault, Fault::note);
-        return Ok(Err(fault.help("state what is missing as a lemma and name it in `uses=`, or only test the claim, with `test_to`")));
+        return Ok(Err(fault.help("state what is missing as a lemma, and name it in `uses=`")));
     };
     if let Some((claim, fault)) = open {
         let message = format!("the prover cannot rule out an error: {}", fault.message());
