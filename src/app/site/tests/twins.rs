@@ -99,8 +99,12 @@ fn every_claim_of_the_book_is_refused_when_altered() {
         for ((_, original), (directive, twin)) in before.claims().zip(after.claims()) {
             let source = &after.checked.source;
             let place = format!("{}:{}", source.path, source.position(directive.span.start).0);
+            let has_lemmas =
+                matches!(&directive.kind, DirectiveKind::Statement(own) if !own.uses.is_empty());
             let fitting: &[Verdict] = match original.verdict {
                 Verdict::Unchecked => continue,
+                // Its lemmas are altered too, so the prover may no longer use them.
+                Verdict::Proved if has_lemmas => &[Verdict::Refuted, Verdict::Unknown],
                 Verdict::Proved | Verdict::Verified => &[Verdict::Refuted],
                 // A test settles nothing, so neither does its negation.
                 Verdict::Tested => &[Verdict::Refuted, Verdict::Unknown],
