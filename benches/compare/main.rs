@@ -123,7 +123,9 @@ fn read(name: &str) -> String {
 fn theorems(bench: &Bench) {
     let bank = read("theorems.tsv");
     let claims = Vec::from_iter(bank.lines().filter_map(|row| row.split_once("\ttrue\t")));
-    let asserted = String::from_iter(claims.iter().map(|(_, claim)| format!("assert {claim}\n")));
+    // Each has a block, and so the `steps` limit, to itself.
+    let blocks = claims.iter().map(|(_, claim)| format!("```\n\n```quod\nassert {claim}\n"));
+    let asserted = String::from_iter(blocks);
     let ours = bench.block(&(read("theorems-prelude.quod") + &asserted), &[]);
     report(&format!("{} theorems, certified", claims.len()), ours);
 }
