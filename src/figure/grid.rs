@@ -1,6 +1,6 @@
 //! Square boards. Cell (x, y) is centred on the point (x, y), with (0, 0) at the bottom left.
 
-use super::drawing::Shape;
+use super::drawing::{Board, Shape};
 use super::svg::{Short, counted, put};
 use super::{Anchor, Colour, Drawing, Style, raster};
 use crate::base::fault::{Fault, Result, bail};
@@ -9,6 +9,8 @@ use crate::base::fault::{Fault, Result, bail};
 const RULED: usize = 80;
 /// Past this many cells a side, cells are merged into blocks.
 const MAX_BLOCKS: usize = 260;
+/// The cells of a larger grid are too small to tap.
+const MAX_TAPPED: usize = 2_500;
 const MAX_BYTES: usize = 150_000;
 const KINDS: usize = Colour::ALL.len() + 2;
 
@@ -86,6 +88,9 @@ impl Grid {
         let mut drawing = Drawing::default();
         let corner = (-0.5, self.height as f64 - 0.5);
         drawing.add(self.tiles(&counts), corner, Style::solid(Colour::Ink));
+        if self.cells.len() <= MAX_TAPPED {
+            drawing.add(Shape::Board(self.board()), (0.0, 0.0), Style::solid(Colour::Ink));
+        }
         let widths = self.labels.iter().map(|(_, text)| super::svg::text_width(text));
         let size = (0.86 / widths.fold(1.0, f64::max)).clamp(0.25, 0.46);
         for ((x, y), text) in &self.labels {
@@ -107,6 +112,18 @@ impl Grid {
             put!(&mut alt, ", with {}", super::svg::listed(labels));
         }
         drawing.described(alt + ".")
+    }
+
+    fn board(&self) -> Board {
+        let cells = self.cells.iter().enumerate().filter_map(|(index, cell)| {
+            let at = ((index % self.width) as f64, (self.height - 1 - index / self.width) as f64);
+            match *cell {
+                Cell::Absent => None,
+                Cell::Plain => Some((at, None)),
+                Cell::Filled(colour) => Some((at, Some(colour))),
+            }
+        });
+        Board::Cells(cells.collect())
     }
 
     fn tiles(&self, counts: &[usize; KINDS]) -> Shape {

@@ -26,7 +26,9 @@ pub mod builtins;
 mod tests;
 
 pub use colour::Colour;
-pub use drawing::{Anchor, Drawing, Paint, Piece, Point, Style};
+pub use drawing::{
+    Anchor, Bounds, Drawing, Mark, MarkKind, Marks, Paint, Piece, Point, Stack, Style,
+};
 pub use graph::{Edge, Graph, Layout, Node};
 pub use grid::{Cell, Grid};
 pub use piles::{Pile, piles};
@@ -109,5 +111,17 @@ pub struct Play {
     pub settings: String,
     /// What is shown until then, and to readers without scripts.
     pub opening: Picture,
+    pub room: Room,
     pub assets: Vec<Asset>,
+}
+
+/// What `static/play/play.css` needs to keep a live board's room for it, at any width.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Room {
+    /// Names the board's controls.
+    pub kind: &'static str,
+    /// The board's full width and height, in pixels.
+    pub board: (usize, usize),
+    /// The height of what else depends on the game, on a narrow page and on a wide one.
+    pub extra: (usize, usize),
 }

@@ -1,6 +1,6 @@
 //! Rows of piles. Pile i stands on the point (i, 0).
 
-use super::drawing::Shape;
+use super::drawing::{Board, Shape};
 use super::svg::listed;
 use super::{Colour, Drawing, Paint, Style};
 use crate::base::fault::{Result, bail};
@@ -11,6 +11,9 @@ const MAX_CHIPS: u64 = 40;
 const BAR_HEIGHT: f64 = 6.0;
 const CHIP_WIDTH: f64 = 0.76;
 const CHIP_PITCH: f64 = 0.3;
+const CHIP_GAP: f64 = 0.05;
+/// How far above the ground a pile begins.
+const FOOT: f64 = 0.07;
 
 #[derive(Clone, Debug)]
 pub struct Pile {
@@ -32,6 +35,12 @@ pub fn piles(row: &[Pile], width: usize, height: u64) -> Result<Drawing> {
     let table = vec![(-0.5, 0.0), (width.max(1) as f64 - 0.5, 0.0)];
     drawing.add_path(table, false, Style::line(Colour::Grey).class("ground"));
 
+    let mut chips = Vec::from_iter(row.iter().map(|pile| pile.chips));
+    chips.resize(width, 0);
+    let pitch = if tallest <= MAX_CHIPS { CHIP_PITCH } else { BAR_HEIGHT / tallest as f64 };
+    let board = Board::Piles { chips, foot: FOOT - CHIP_GAP / 2.0, pitch };
+    drawing.add(Shape::Board(board), (0.0, 0.0), Style::solid(Colour::Ink));
+
     if height > 0 {
         let top = if tallest <= MAX_CHIPS { tallest as f64 * CHIP_PITCH } else { BAR_HEIGHT };
         let room = Style::solid(Colour::Paper).class("room");
@@ -45,10 +54,10 @@ pub fn piles(row: &[Pile], width: usize, height: u64) -> Result<Drawing> {
         let mut block = |bottom: f64, height: f64| {
             let shape = Shape::Box { size: (CHIP_WIDTH, height), rounding: 0.11 };
             let style = Style::new(pile.colour, Paint::Solid);
-            drawing.add(shape, (x, 0.07 + bottom + height / 2.0), style);
+            drawing.add(shape, (x, FOOT + bottom + height / 2.0), style);
         };
         if tallest <= MAX_CHIPS {
-            (0..pile.chips).for_each(|chip| block(chip as f64 * CHIP_PITCH, CHIP_PITCH - 0.05));
+            (0..pile.chips).for_each(|chip| block(chip as f64 * CHIP_PITCH, CHIP_PITCH - CHIP_GAP));
         } else if pile.chips > 0 {
             block(0.0, (BAR_HEIGHT * pile.chips as f64 / tallest as f64).max(0.04));
         }

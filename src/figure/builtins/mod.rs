@@ -13,7 +13,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub use sketch::{Sketch, drawing as drawing_value};
+pub use sketch::{Sketch, drawing as drawing_value, to_drawing};
 
 use crate::base::fault::{Result, bail};
 use crate::base::meter;

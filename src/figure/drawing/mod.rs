@@ -1,9 +1,13 @@
 //! Drawings made of parts. One unit is the side of a grid's cell, and y points up.
 
 mod glyphs;
+mod marks;
 mod render;
 
 use std::sync::Arc;
+
+pub(super) use marks::Board;
+pub use marks::{Mark, MarkKind, Marks, Stack};
 
 use super::Colour;
 use super::svg::{Short, text_width};
@@ -69,6 +73,8 @@ pub(super) enum Shape {
         index: usize,
         content: Drawing,
     },
+    /// Unseen.
+    Board(Board),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -130,17 +136,17 @@ impl Style {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Bounds {
+pub struct Bounds {
     pub low: Point,
     pub high: Point,
 }
 
 impl Bounds {
-    fn around((x, y): Point, (across, up): Point) -> Self {
+    pub fn around((x, y): Point, (across, up): Point) -> Self {
         Self { low: (x - across, y - up), high: (x + across, y + up) }
     }
 
-    fn join(self, other: Self) -> Self {
+    pub fn join(self, other: Self) -> Self {
         Self {
             low: (self.low.0.min(other.low.0), self.low.1.min(other.low.1)),
             high: (self.high.0.max(other.high.0), self.high.1.max(other.high.1)),
@@ -188,6 +194,7 @@ impl Part {
             }
             Shape::Tiles { size, .. } => Bounds { low: (0.0, -size.1), high: (size.0, 0.0) },
             Shape::Place { content, .. } => content.bounds_with(label_size / self.zoom),
+            Shape::Board(_) => Bounds::around(origin, origin),
         };
         Bounds { low: self.place(own.low), high: self.place(own.high) }
     }
@@ -270,6 +277,7 @@ impl Drawing {
             Shape::Polygon(points) | Shape::Path { points, .. } => points.len(),
             Shape::Text { text, .. } => text.len() / 8,
             Shape::Place { content, .. } => content.weight(),
+            Shape::Board(Board::Cells(cells)) => cells.len() / 8,
             _ => 0,
         };
         self.parts.len() + self.parts.iter().map(weight).sum::<usize>()

@@ -1,6 +1,6 @@
 //! A drawing as SVG. One unit of the SVG is one pixel at the drawing's natural size.
 
-use super::{Anchor, Drawing, Paint, Part, Point, Shape, Style};
+use super::{Anchor, Bounds, Drawing, Paint, Part, Point, Shape, Style};
 use crate::base::fault::Result;
 use crate::base::meter;
 use crate::figure::Picture;
@@ -19,9 +19,8 @@ impl Drawing {
     pub fn picture(&self) -> Result<Picture> {
         self.check()?;
         let smallest_text = self.smallest_text();
-        let scale = self.scale(smallest_text);
-        let bounds = self.bounds_with(LABEL_PIXELS / scale);
-        let side = |units: f64| (units * scale + 2.0 * MARGIN).round();
+        let (bounds, scale) = self.window();
+        let side = |units: f64| (units * scale).round();
         let (width, height) = (side(bounds.size().0), side(bounds.size().1));
 
         let mut hints = String::new();
@@ -43,10 +42,18 @@ impl Drawing {
             put!(&mut svg, r#" style="{hints}""#);
         }
         svg.push('>');
-        let corner = (bounds.low.0 - MARGIN / scale, bounds.high.1 + MARGIN / scale);
+        let corner = (bounds.low.0, bounds.high.1);
         Canvas { svg: &mut svg, origin: corner, scale }.draw(self)?;
         svg.push_str("</svg>");
         Ok(Picture { svg })
+    }
+
+    /// The part of the plane that its picture shows, and the pixels to the unit.
+    pub fn window(&self) -> (Bounds, f64) {
+        let scale = self.scale(self.smallest_text());
+        let Bounds { low, high } = self.bounds_with(LABEL_PIXELS / scale);
+        let margin = (MARGIN / scale, MARGIN / scale);
+        (Bounds::around(low, margin).join(Bounds::around(high, margin)), scale)
     }
 
     /// In units, among text that scales with the drawing.
@@ -168,6 +175,7 @@ impl Canvas<'_> {
                 Canvas { svg: self.svg, origin: (0.0, 0.0), scale }.draw(content)?;
                 self.svg.push_str("</g>");
             }
+            Shape::Board(_) => {}
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::atlas::{Atlas, Position};
 use crate::base::fault::{Fault, Result, bail};
-use crate::figure::{Anchor, Body, Colour, Drawing, Figure, Picture, Play};
+use crate::figure::{Anchor, Body, Colour, Drawing, Figure, Picture, Play, Room};
 use crate::games::authored::{Game, Kind};
 use crate::games::playable::{compressed, figure, unused};
 use crate::kernel::graph::Standing;
@@ -68,8 +68,13 @@ pub fn play(game: &Game, args: Args) -> Result<Value> {
         Look::Drawn(picture) => picture,
         Look::Text(text) => lettered(&text)?,
     };
-    let play =
-        Play { script: "graph", settings: settings.to_string(), opening, assets: vec![asset] };
+    let play = Play {
+        script: "graph",
+        settings: settings.to_string(),
+        opening,
+        room: Room::default(),
+        assets: vec![asset],
+    };
     figure(play, caption, wide)
 }
 

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::base::fault::{Fault, Result, bail};
 use crate::base::meter;
-use crate::figure::{Play, boards};
+use crate::figure::{Play, Room, boards};
 use crate::games::fox::FoxAndGeese;
 use crate::games::fox::solve::{Solution, symmetries};
 use crate::games::playable::{compressed, count_in, figure};
@@ -15,6 +15,8 @@ use crate::lang::value::Value;
 const USUAL_FLOCK: usize = 7;
 /// A table of this size takes a few megabytes to download.
 const MOST_ARRANGEMENTS: u128 = 50_000_000;
+/// Pixels from one point of the live board to the next.
+const PITCH: usize = 75;
 const SIDES: [(&str, &str); 2] = [("geese", "geese"), ("fox", "fox")];
 
 pub fn play(game: &FoxAndGeese, args: Args) -> Result<Value> {
@@ -78,7 +80,14 @@ pub fn play(game: &FoxAndGeese, args: Args) -> Result<Value> {
         "plies": plies,
     });
     let opening = boards::fox_and_geese(&picture)?.picture()?;
-    figure(Play { script: "fox", settings: settings.to_string(), opening, assets }, caption, wide)
+    let board = game.rules.board();
+    let room =
+        Room { kind: "fox", board: (PITCH * board.width, PITCH * board.height), extra: (0, 0) };
+    figure(
+        Play { script: "fox", settings: settings.to_string(), opening, room, assets },
+        caption,
+        wide,
+    )
 }
 
 fn admit(board: &Board, most: usize) -> Result<()> {

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::base::fault::{Fault, Result};
 use crate::figure::plot::{Axis, Kind, Layer, Mark, Plot, Series};
-use crate::figure::{Cell, Colour, Drawing, Grid, Picture, Piece, Play};
+use crate::figure::{Cell, Colour, Drawing, Grid, Picture, Piece, Play, Room};
 use crate::games::heap::Heaps;
 use crate::games::playable::{count_in, figure, unused};
 use crate::kernel::rules::heap::Ray;
@@ -35,7 +35,9 @@ pub fn play(game: &Heaps, args: Args) -> Result<Value> {
     };
     let settings =
         json!({ "mode": mode, "rays": game.rules().rays(), "size": size, "start": start });
-    let play = Play { script: "heap", settings: settings.to_string(), opening, assets: Vec::new() };
+    let room = Room { kind: mode, board: (460, 460), extra: (0, 0) };
+    let play =
+        Play { script: "heap", settings: settings.to_string(), opening, room, assets: Vec::new() };
     figure(play, caption, wide)
 }
 

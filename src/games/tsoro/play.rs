@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::base::fault::{Result, bail};
-use crate::figure::{Anchor, Cell, Colour, Drawing, Grid, Picture, Play, boards};
+use crate::figure::{Anchor, Cell, Colour, Drawing, Grid, Picture, Play, Room, boards};
 use crate::games::playable::{count_in, figure, unused};
 use crate::games::tsoro::{ENDINGS, Tsoro};
 use crate::kernel::rules::tsoro::{Board, Options};
@@ -47,7 +47,9 @@ pub fn play(game: &Tsoro, args: Args) -> Result<Value> {
     });
     let setup = json!({ "holes": holes, "pebbles": pebbles as u64, "options": options });
     let settings = json!({ "mode": mode, "setup": setup, "hole": hole, "size": size }).to_string();
-    figure(Play { script: "tsoro", settings, opening, assets: Vec::new() }, caption, wide)
+    let board = if mode == "matrix" { matrix_pixels(size) } else { (1, 0) };
+    let room = Room { kind: mode, board, extra: (0, 0) };
+    figure(Play { script: "tsoro", settings, opening, room, assets: Vec::new() }, caption, wide)
 }
 
 fn to_size(value: &Value) -> Result<(usize, usize)> {
@@ -56,6 +58,12 @@ fn to_size(value: &Value) -> Result<(usize, usize)> {
         count_in(&holes, "the holes in `size`", 2..=MOST_HOLES)?,
         count_in(&pebbles, "the pebbles in `size`", 1..=40)?,
     ))
+}
+
+/// A small matrix has larger cells.
+fn matrix_pixels((most_holes, most_pebbles): (usize, usize)) -> (usize, usize) {
+    let pitch = if most_holes > 13 { 26 } else { 36 };
+    (pitch * (most_holes + 1).max(6), pitch * (most_pebbles + 2))
 }
 
 /// Holes from 2 run across, and pebbles from 1 run down.

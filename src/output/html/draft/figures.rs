@@ -7,7 +7,7 @@ use crate::book::Outcome;
 use crate::book::outline::Frame;
 use crate::book::text::HOLE;
 use crate::essay::{DirectiveId, DirectiveKind, Node};
-use crate::figure::{Align, Body, Figure, Picture, Table};
+use crate::figure::{Align, Body, Figure, Picture, Room, Table};
 use crate::output::html::markup::{Escaped, put};
 
 /// A heavier picture is passed over for the front page.
@@ -76,10 +76,12 @@ impl<'a> Writer<'a> {
             Body::Play(play) => {
                 let (script, settings) = (Escaped(play.script), Escaped(&play.settings));
                 let root = self.root;
+                let Room { kind, board: (width, height), extra: (narrow, wide) } = play.room;
                 put!(
                     self.html,
                     "<div class=\"play\" data-play=\"{script}\" data-settings=\"{settings}\" \
-                     data-root=\"{root}\">"
+                     data-root=\"{root}\" data-kind=\"{kind}\" \
+                     style=\"--width:{width};--height:{height};--narrow:{narrow}px;--wide:{wide}px\">"
                 );
                 self.picture(&play.opening);
                 self.html += "</div>";

@@ -15,7 +15,7 @@ use crate::base::limits::Limits;
 use crate::base::source::{Excerpt, SourceFile, Sources, Span};
 use crate::book::{Binder, CheckedPage, Claim, Manuscript, Outcome, Verdict};
 use crate::essay::{self, DirectiveKind};
-use crate::figure::{Align, Body, Figure, Picture, Play, Table};
+use crate::figure::{Align, Body, Figure, Picture, Play, Room, Table};
 use crate::lang::value::Shown;
 
 const HOSTILE: &str = "<b>*a* $x$ \\ & \"q\"</b>";
@@ -92,7 +92,8 @@ fn block(name: &str) -> Outcome {
         }),
         "play" => {
             let (settings, assets) = ("{\"a\":\"<\"}".into(), vec![asset("games/1.bin")]);
-            Body::Play(Play { script: "queen", settings, opening: picture, assets })
+            let room = Room { kind: "queen", board: (4, 3), extra: (2, 1) };
+            Body::Play(Play { script: "queen", settings, opening: picture, room, assets })
         }
         _ => return Outcome::Nothing,
     };
