@@ -80,6 +80,13 @@ impl<'a> Resolver<'a> {
         match mention {
             Mention::Reference(label, style) => self.reference(label, *style),
             Mention::Citation(cites) => self.citation(cites),
+            Mention::Page(wiki) => match Outline::follow(wiki, self.page, self.index.outlines) {
+                Ok((page, anchor)) => link(wiki.text.clone(), page, &anchor),
+                Err(fault) => {
+                    self.diagnostics.extend((!self.index.lone_file).then_some(*fault));
+                    wiki.text.clone().into()
+                }
+            },
             Mention::Formula(formula) => {
                 let numbers = formula.references.iter().map(|each| self.number(&each.label));
                 let numbers = numbers.map(|found| found.unwrap_or_default().1).collect();

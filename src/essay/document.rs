@@ -31,6 +31,7 @@ pub struct FrontMatter {
     pub given: Vec<String>,
     /// TeX definitions for this page.
     pub macros: Option<Excerpt>,
+    pub dialect: Option<super::Dialect>,
     /// Free data for the author's own templates.
     pub extra: serde_json::Map<String, serde_json::Value>,
 }
@@ -40,9 +41,40 @@ pub struct Node {
     pub span: Span,
     pub kind: NodeKind,
     pub children: Vec<Node>,
+    /// What the author wrote in braces for an image, a table's caption, or a node of the kinds
+    /// `Aside`, `Figure`, `Division` and `Span`.
+    pub attributes: Option<Box<Attributes>>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Attributes {
+    pub label: Option<Label>,
+    pub classes: Vec<String>,
+    /// A number and a unit of CSS, as `50%` or `250px`.
+    pub width: Option<String>,
+    pub height: Option<String>,
+    /// Whether an image's description is its caption too, as in Pandoc.
+    pub is_captioned: bool,
 }
 
 impl Node {
+    pub fn new(span: Span, kind: NodeKind, children: Vec<Node>) -> Self {
+        Self { span, kind, children, attributes: None }
+    }
+
+    /// The label among its attributes.
+    pub fn label(&self) -> Option<&Label> {
+        self.attributes.as_ref()?.label.as_ref()
+    }
+
+    /// The words of an aside's title or a figure's caption, if it has one, and then its body.
+    pub fn title_and_body(&self) -> (Option<&[Node]>, &[Node]) {
+        match &self.children[..] {
+            [Node { kind: NodeKind::Title, children, .. }, body @ ..] => (Some(children), body),
+            body => (None, body),
+        }
+    }
+
     /// The text of a code block.
     pub fn code(&self) -> String {
         let texts = self.children.iter().filter_map(|child| match &child.kind {
@@ -81,12 +113,52 @@ pub enum NodeKind {
         /// Whether its picture stands for the essay on the front page.
         cover: bool,
     },
-    /// A `:::` block; the children are its body, without its `check`.
+    /// A theorem or its kin; the children are its body, without its `check`.
     Statement(Box<Statement>),
+    /// A callout, in any tool's spelling. See [`Node::title_and_body`].
+    Aside(Aside),
+    /// Blocks that are numbered as one figure or table. See [`Node::title_and_body`].
+    Figure {
+        is_table: bool,
+    },
+    /// The first child of an `Aside` or a `Figure`; its children are inline.
+    Title,
+    /// Blocks that are grouped only for their attributes.
+    Division,
+    /// Words that are grouped only for their attributes.
+    Span,
+    /// `==text==`.
+    Highlight,
+    /// `[[page#heading|text]]`. It is read as a reference is; the one child is its text.
+    WikiLink(Box<WikiLink>),
     /// `@id`, or `[@id]` where the id turns out to be a label.
     Reference(String),
     /// `[see @key, p. 3; @other]`.
     Citation(Vec<Cite>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Aside {
+    /// The author's word for it, in lower case, as `note` or `faq`. One with no title of its own
+    /// is headed by this, and one whose title is empty has no head.
+    pub kind: String,
+    pub fold: Fold,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fold {
+    Never,
+    Open,
+    Closed,
+}
+
+#[derive(Clone, Debug)]
+pub struct WikiLink {
+    /// A file's name, or the end of its path, with no extension. Empty for this page.
+    pub page: String,
+    pub heading: Option<String>,
+    pub text: String,
+    pub span: Span,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -159,7 +231,18 @@ pub enum StatementKind {
     Definition,
     Example,
     Remark,
+    Algorithm,
+    Exercise,
     Proof,
+    /// Folded until the reader asks for it.
+    Solution,
+}
+
+impl StatementKind {
+    /// Whether it argues for the statement before or around it, and so has no number of its own.
+    pub fn is_argument(self) -> bool {
+        matches!(self, Self::Proof | Self::Solution)
+    }
 }
 
 /// An index into [`Document::directives`].

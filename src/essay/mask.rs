@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::headers::{BlockHeader, StatementHeader};
 use super::inline::private;
 use super::tex::Formula;
-use super::{Cite, DirectiveKind};
+use super::{Cite, DirectiveKind, Origin};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::{Excerpt, SourceFile, Span};
 
@@ -84,6 +84,7 @@ pub struct Quoted {
 
 pub struct Masked<'a> {
     pub file: &'a SourceFile,
+    pub origin: Origin,
     pub text: Excerpt,
     pub marks: Vec<Mark>,
     pub quoted: Vec<Quoted>,
@@ -93,9 +94,17 @@ pub struct Masked<'a> {
 }
 
 impl<'a> Masked<'a> {
-    pub fn new(file: &'a SourceFile) -> Self {
+    pub fn new(file: &'a SourceFile, origin: Origin) -> Self {
         let text = Excerpt::new(file.id, 0, "");
-        Self { file, text, marks: Vec::new(), quoted: Vec::new(), diagnostics: Vec::new(), done: 0 }
+        Self {
+            file,
+            origin,
+            text,
+            marks: Vec::new(),
+            quoted: Vec::new(),
+            diagnostics: Vec::new(),
+            done: 0,
+        }
     }
 
     pub fn report(&mut self, diagnostic: Diagnostic) {

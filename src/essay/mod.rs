@@ -14,6 +14,8 @@ mod html;
 mod inline;
 mod lines;
 mod mask;
+mod origin;
+mod scripts;
 mod starts;
 #[cfg(test)]
 mod tests;
@@ -22,6 +24,7 @@ mod tree;
 
 pub use document::*;
 pub use html::{HtmlAttribute, html_attributes};
+pub use origin::{Dialect, EXTENSIONS, Origin};
 
 use pulldown_cmark::Options;
 
@@ -39,10 +42,20 @@ const OPTIONS: Options = Options::ENABLE_TABLES
 /// Trees are walked by recursion, so no setting may make one deeper than this.
 const DEEPEST: u64 = 1_000;
 
-/// Always gives a tree, and every fault in source order.
+/// Reads an essay of a book that names no dialect.
+#[cfg(any(test, fuzzing))]
 pub fn parse(file: &SourceFile, limits: &Limits) -> (Document, Vec<Diagnostic>) {
+    parse_from(Origin::default(), file, limits)
+}
+
+/// Always gives a tree, and every fault in source order.
+pub fn parse_from(
+    origin: Origin,
+    file: &SourceFile,
+    limits: &Limits,
+) -> (Document, Vec<Diagnostic>) {
     let nesting = limits.nesting.min(DEEPEST) as usize;
-    let mut masked = mask::Masked::new(file);
+    let mut masked = mask::Masked::new(file, origin);
     let (front, body_start) = front::read(&mut masked);
     blocks::scan(&mut masked, body_start, nesting);
     let (document, mut diagnostics) = tree::build(masked, front, nesting);

@@ -6,6 +6,7 @@ use toml::Spanned;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits::Limits;
 use crate::base::source::{Excerpt, SourceFile};
+use crate::essay::Dialect;
 use crate::output::html::Settings;
 
 pub const CONFIG_FILE: &str = "book.toml";
@@ -16,6 +17,7 @@ pub struct Config {
     pub settings: Settings,
     /// TeX definitions for every page.
     pub macros: Option<Excerpt>,
+    pub dialect: Option<Dialect>,
     pub numbers: Numbers,
     pub given: Vec<String>,
     pub bibliographies: Vec<String>,
@@ -42,6 +44,7 @@ struct Stored {
     language: Option<String>,
     base_url: Option<String>,
     macros: Option<Spanned<Macros>>,
+    dialect: Option<Dialect>,
     bibliography: Strings,
     given: Strings,
     check: Check,
@@ -127,6 +130,7 @@ impl Config {
         Self {
             settings,
             macros: stored.macros.map(|macros| definitions(file, macros)),
+            dialect: stored.dialect,
             numbers: stored.check.numbers,
             given,
             bibliographies: stored.bibliography.into_vec(),

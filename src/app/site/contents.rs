@@ -10,6 +10,7 @@ use super::config::Config;
 use super::{Failure, accept};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::{Folder, ReadError, SourceFile, is_hidden, is_publishable};
+use crate::essay::EXTENSIONS;
 
 pub const SOURCE_FOLDERS: [&str; 3] = ["content", "templates", "static"];
 
@@ -74,8 +75,7 @@ impl Contents {
             config.bibliographies.iter().map(|path| path.trim_start_matches("./")).collect();
         paths.extend(named.iter().map(|path| path.to_string()));
         for path in paths {
-            let is_essay =
-                path.starts_with("content/") && has_extension(&path, &["md", "markdown"]);
+            let is_essay = path.starts_with("content/") && has_extension(&path, &EXTENSIONS);
             let list = if lone_page.map_or(is_essay, |page| page == path) {
                 &mut contents.pages
             } else if path.starts_with("templates/") {

@@ -10,7 +10,7 @@ use crate::base::diagnostic::{Diagnostic, Severity};
 use crate::base::meter;
 use crate::base::source::SourceFile;
 use crate::book::{self, CheckedPage, Claim, Findings, Outcome, arithmetic, beside, loose};
-use crate::essay::{self, Directive, DirectiveId};
+use crate::essay::{self, Directive, DirectiveId, Origin};
 use crate::lang::machine::Session;
 
 pub struct PageResult {
@@ -94,7 +94,9 @@ impl PageMemo {
         if let Some(same) = earlier.filter(|earlier| earlier.checked.source.id == file.id) {
             return Some(same.clone());
         }
-        let (document, mut diagnostics) = essay::parse(file, &config.settings.limits);
+        let is_guest = !file.path.starts_with("content/");
+        let origin = Origin { dialect: config.dialect, is_guest };
+        let (document, mut diagnostics) = essay::parse_from(origin, file, &config.settings.limits);
         if document.front.draft && !options.with_drafts {
             return None;
         }

@@ -60,6 +60,12 @@ impl<'a> Frame<'a> {
         frame
     }
 
+    /// For a node of the kind `Figure`.
+    pub fn of_figure(node: &'a Node, table: bool) -> Self {
+        let caption = node.title_and_body().0.unwrap_or_default();
+        Self { label: node.label().cloned(), caption, table, ..Self::bare(node) }
+    }
+
     /// `None` for a block that displays nothing.
     pub fn of_block(node: &'a Node, outcome: Option<&'a Outcome>) -> Option<Self> {
         let NodeKind::Block { label, wide, .. } = &node.kind else { return None };

@@ -38,7 +38,7 @@ impl<'a> Reader<'a> {
 }
 
 /// As on GitHub, so that links written for it keep working.
-fn slug(text: &str) -> String {
+pub fn slug(text: &str) -> String {
     let kept = text.trim().chars().filter(|c| c.is_alphanumeric() || " -_".contains(*c));
     let slug = kept.collect::<String>().replace(' ', "-").to_lowercase();
     if slug.is_empty() { "section".into() } else { slug }

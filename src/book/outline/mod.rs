@@ -3,6 +3,7 @@
 //! What depends on the rest of the book is a [`Mention`], and a numbered hole in the page's text.
 //! So an edit to one page leaves the outlines of all the others good.
 
+mod asides;
 mod frames;
 mod headings;
 mod math;
@@ -10,12 +11,14 @@ mod notes;
 mod reader;
 mod runs;
 mod statements;
+mod wiki;
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use asides::{Tone, aside_name};
 pub use frames::Frame;
 pub use notes::Notes;
 pub(super) use reader::read;
@@ -24,10 +27,12 @@ pub use runs::{Parts, Run, runs};
 use super::Verdict;
 use super::tex::Formula;
 use crate::base::diagnostic::Diagnostic;
-use crate::essay::{Cite, DirectiveId, Label, Node};
+use crate::essay::{Cite, DirectiveId, Label, Node, WikiLink};
 
 #[derive(Default)]
 pub struct Outline {
+    /// The path of the source, as a wiki link is compared with it.
+    wiki_path: String,
     pub title: String,
     /// If the title is the page's opening heading.
     pub title_anchor: Option<String>,
@@ -73,7 +78,7 @@ pub enum Reading {
     Caption(String),
     /// An image's description, as plain text.
     Image(String),
-    /// A reference or a citation.
+    /// A reference, a citation or a wiki link.
     Mention(usize),
     /// Text that holds `\ref` or `\eqref`: the range of each, and its mention.
     Prose(Vec<(Range<usize>, usize)>),
@@ -84,6 +89,7 @@ pub enum Reading {
 pub enum Mention {
     Reference(Label, Style),
     Citation(Vec<Cite>),
+    Page(WikiLink),
     /// A formula that holds references.
     Formula(Arc<Formula>),
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::statements::is_proof;
 use super::{Frame, Listed, Mention, Notes, Outline, Parts, Reading, Run, Style, Target};
-use super::{address, runs};
+use super::{address, runs, wiki};
 use crate::base::limits::Limits;
 use crate::base::source::{Excerpt, Span};
 use crate::book::tex::{self, Macros, PRELUDE, Preparer};
@@ -50,7 +50,8 @@ pub enum Place {
 /// `shared` holds the book's macros. A fault in those is reported once, for the whole book.
 pub fn read(page: &CheckedPage, shared: Option<&Excerpt>, limits: &Limits) -> Outline {
     let document = &*page.document;
-    let mut outline = Outline::default();
+    let wiki_path = wiki::comparable(&page.source.path);
+    let mut outline = Outline { wiki_path, ..Outline::default() };
     let prelude = Excerpt::new(document.file, 0, PRELUDE);
     let mut macros = Macros::default();
     outline.diagnostics.extend(macros.load(&prelude, limits));
@@ -87,6 +88,7 @@ impl<'a> Reader<'a> {
         for (place, node) in nodes.iter().enumerate() {
             let name = |label: &Label| label.name.clone();
             let anchors = &mut self.outline.anchors;
+            anchors.extend(node.label().map(name));
             match &node.kind {
                 NodeKind::Element(Tag::Heading { id: Some(id), .. }) => {
                     anchors.insert(id.to_string());
@@ -168,7 +170,20 @@ impl<'a> Reader<'a> {
                 }
             }
             NodeKind::Checked(id) => self.claims(&[*id], |reader| reader.nodes(&node.children)),
-            NodeKind::Given => self.nodes(&node.children),
+            NodeKind::Given | NodeKind::Span | NodeKind::Highlight | NodeKind::Title => {
+                self.nodes(&node.children)
+            }
+            NodeKind::Division => self.blocks(&node.children),
+            NodeKind::Aside(aside) => self.aside(aside, node),
+            NodeKind::Figure { is_table } => {
+                let body = node.title_and_body().1;
+                let frame = Frame::of_figure(node, *is_table);
+                self.frame(&frame, |reader| reader.within(Place::Boxed, body));
+            }
+            NodeKind::WikiLink(link) => {
+                let mention = self.mention(Mention::Page((**link).clone()));
+                self.record(node, Reading::Mention(mention));
+            }
             NodeKind::Block { directive, show, .. } => self.block(node, *directive, *show),
             NodeKind::Statement(statement) => self.statement(statement, node),
             NodeKind::Reference(name) => {
@@ -195,7 +210,7 @@ impl<'a> Reader<'a> {
             Tag::FootnoteDefinition(_) | Tag::MetadataBlock(_) => return,
             Tag::Link { .. } | Tag::Table(_) => (Place::Boxed, ""),
             Tag::TableCell => (Place::Prose, " "),
-            Tag::BlockQuote(None)
+            Tag::BlockQuote(_)
             | Tag::List(_)
             | Tag::Item
             | Tag::DefinitionList
@@ -203,8 +218,7 @@ impl<'a> Reader<'a> {
             | Tag::DefinitionListDefinition
             | Tag::TableHead
             | Tag::TableRow => (Place::Prose, "\n"),
-            Tag::BlockQuote(Some(_))
-            | Tag::HtmlBlock
+            Tag::HtmlBlock
             | Tag::Emphasis
             | Tag::Strong
             | Tag::Strikethrough

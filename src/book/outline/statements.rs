@@ -22,7 +22,7 @@ impl<'a> Reader<'a> {
             self.text(")");
         }
         self.text(". ");
-        if statement.kind != StatementKind::Proof {
+        if !statement.kind.is_argument() {
             self.subject = Some(index);
         }
         self.blocks(&node.children);
@@ -49,16 +49,16 @@ impl<'a> Reader<'a> {
     ) -> usize {
         let index = self.outline.statements.len();
         let mut uses = statement.uses.clone();
-        let (name, number) = if statement.kind == StatementKind::Proof {
+        let (name, number) = if statement.kind.is_argument() {
             // What a proof leans on, its theorem leans on.
             if let Some(subject) = self.subject {
                 self.outline.statements[subject].uses.append(&mut uses);
             }
-            ("Proof".to_owned(), "Proof".to_owned())
+            (statement_name(statement.kind), statement_name(statement.kind))
         } else {
             self.counters.statements += 1;
             let number = self.counters.statements.to_string();
-            (format!("{:?} {number}", statement.kind), number)
+            (format!("{} {number}", statement_name(statement.kind)), number)
         };
         let mut anchor = format!("quod-statement-{index}");
         if let Some(label) = &statement.label {
@@ -75,6 +75,10 @@ impl<'a> Reader<'a> {
         });
         index
     }
+}
+
+fn statement_name(kind: StatementKind) -> String {
+    format!("{kind:?}")
 }
 
 pub fn is_proof(node: &Node) -> bool {

@@ -57,7 +57,7 @@ impl<'a> Walk<'a, '_> {
         }
     }
 
-    fn node(&mut self, Node { span, kind, children }: &'a Node) {
+    fn node(&mut self, Node { span, kind, children, .. }: &'a Node) {
         match kind {
             NodeKind::Text(text) => self.passage.text(text, *span),
             NodeKind::Html(html) => self.passage.html(html, *span),
@@ -72,7 +72,15 @@ impl<'a> Walk<'a, '_> {
             NodeKind::Checked(id) if (self.is_checked_value)(*id) => {
                 self.passage.value(*id, *span, None)
             }
-            NodeKind::Checked(_) => self.inline(children),
+            NodeKind::Checked(_) | NodeKind::Span | NodeKind::Highlight => self.inline(children),
+            // The name of a page is no claim, but words of the author's own may be.
+            NodeKind::WikiLink(link) if link.text.starts_with(&link.page) => {
+                self.passage.exempt(*span)
+            }
+            NodeKind::WikiLink(_) => self.inline(children),
+            NodeKind::Aside(_) | NodeKind::Figure { .. } | NodeKind::Title | NodeKind::Division => {
+                self.block(children)
+            }
             NodeKind::Given => {
                 let was_given = self.passage.set_given(true, *span);
                 self.inline(children);

@@ -8,15 +8,15 @@ use std::ops::Range;
 
 use serde_json::Value;
 
-use super::FrontMatter;
 use super::inline::{Inline, private};
 use super::mask::{Line, Masked, cut_trimmed, lookalikes};
 use super::tex::tex_directive;
+use super::{Dialect, FrontMatter};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::{Excerpt, Span};
 use formats::Entry;
 
-const KEYS: [&str; 12] = [
+const KEYS: [&str; 13] = [
     "title",
     "description",
     "author",
@@ -28,6 +28,7 @@ const KEYS: [&str; 12] = [
     "toc",
     "given",
     "macros",
+    "dialect",
     "extra",
 ];
 
@@ -55,8 +56,10 @@ fn read_fenced(out: &mut Masked) -> (FrontMatter, usize) {
     };
     let text = Excerpt::new(file.id, inside.start, &file.text[inside]);
     match if is_toml { formats::toml(&text) } else { formats::yaml(&text) } {
-        Ok(entries) => {
+        Ok(mut entries) => {
             front.draft = entries.iter().any(|entry| draft::is_declared(&entry.key, &entry.value));
+            // The title is read in the dialect.
+            entries.sort_by_key(|entry| entry.key != "dialect");
             for entry in entries.into_iter().filter(|entry| !entry.value.is_null()) {
                 if let Err(fault) = set(&mut front, entry, out) {
                     out.report(*fault);
@@ -136,7 +139,15 @@ fn set(front: &mut FrontMatter, entry: Entry, out: &mut Masked) -> Read<()> {
                 Some(entry.value.as_i64().ok_or_else(|| wrong(&entry, "a whole number"))?);
         }
         "draft" => front.draft |= flag(&entry)?,
+        // Other tools list the sections here, or their settings.
+        "toc" if entry.value.is_array() || entry.value.is_object() => front.toc = Some(true),
         "toc" => front.toc = Some(flag(&entry)?),
+        "dialect" => {
+            let dialect = serde_json::from_value::<Dialect>(entry.value.clone());
+            front.dialect =
+                Some(dialect.map_err(|_| wrong(&entry, "`github`, `jekyll` or `quod`"))?);
+            out.origin.dialect = front.dialect;
+        }
         "given" => {
             let quote = "quote each one, as in `[\"# geese\"]`";
             let wrong = || wrong(&entry, "a pattern or a list of patterns").help(quote);
@@ -230,7 +241,12 @@ fn has_escaped_tab(entry: &Entry, out: &Masked) -> bool {
 }
 
 fn authors(entry: &Entry) -> Read<Vec<String>> {
-    let name = |author: &Value| Some(author.get("name").unwrap_or(author).as_str()?.to_string());
+    let name = |author: &Value| {
+        let name = author.get("name").unwrap_or(author);
+        let part = |key: &str| name.get(key)?.as_str();
+        let in_parts = || Some(format!("{} {}", part("given")?, part("family")?));
+        name.as_str().or(part("literal")).map(String::from).or_else(in_parts)
+    };
     let list = entry.value.as_array().map_or(std::slice::from_ref(&entry.value), Vec::as_slice);
     let names = entry.texts.clone().or_else(|| list.iter().map(name).collect());
     let names = names.ok_or_else(|| wrong(entry, "a name or a list of names"))?;

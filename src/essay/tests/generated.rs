@@ -126,7 +126,7 @@ fn plain_markdown_is_not_masked() {
     for _ in 0..ROUNDS {
         let text = format!("a\n\n{}", essay(&mut random, &parts));
         let file = Sources::default().add("a.md", text.as_str());
-        let mut masked = mask::Masked::new(&file);
+        let mut masked = mask::Masked::new(&file, Origin::default());
         blocks::scan(&mut masked, 0, 200);
         assert_eq!((masked.text.text, masked.diagnostics), (text, vec![]));
     }

@@ -20,13 +20,9 @@ impl Builder<'_> {
             return self.lose(span, "block");
         }
         item.kind = NodeKind::Element(Tag::BlockQuote(None));
-        title.extend(default.map(|text| Node {
-            span,
-            kind: NodeKind::Text(text),
-            children: vec![],
-        }));
+        title.extend(default.map(|text| Node::new(span, NodeKind::Text(text), Vec::new())));
         if !title.is_empty() {
-            let wrap = |tag, children| Node { span, kind: NodeKind::Element(tag), children };
+            let wrap = |tag, children| Node::new(span, NodeKind::Element(tag), children);
             item.children.push(wrap(Tag::Paragraph, vec![wrap(Tag::Strong, title)]));
         }
     }
@@ -50,6 +46,6 @@ pub fn lift(list: Node, siblings: &mut Vec<Node>) {
             span = span.to(item.span);
             children.push(item);
         }
-        siblings.push(Node { span, kind: list.kind.clone(), children });
+        siblings.push(Node::new(span, list.kind.clone(), children));
     }
 }

@@ -227,12 +227,12 @@ impl Builder<'_> {
             (Line::Block { header, .. }, Some(directive)) => {
                 let (label, show, wide) = (header.label, header.show, header.wide);
                 let kind = NodeKind::Block { directive, label, show, wide, cover: header.cover };
-                self.siblings().push(Node { span, kind, children });
+                self.siblings().push(Node::new(span, kind, children));
             }
             (Line::Formula(formula), _) => {
-                let children = vec![Node { span, kind: self.math(formula, span), children }];
+                let children = vec![Node::new(span, self.math(formula, span), children)];
                 let kind = NodeKind::Element(Tag::Paragraph);
-                self.siblings().push(Node { span, kind, children });
+                self.siblings().push(Node::new(span, kind, children));
             }
             (Line::OpenStatement { header, .. }, claim) => {
                 let StatementHeader { kind, label, uses, .. } = header;

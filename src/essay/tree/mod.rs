@@ -11,6 +11,7 @@ use std::ops::Range;
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
 use super::mask::{Line, Mark, Masked, Quoted};
+use super::scripts::joins;
 use super::{
     Directive, DirectiveId, DirectiveKind, Document, FrontMatter, Node, NodeKind, OPTIONS, Typed,
     TypedTable, headers, too_deep,
@@ -101,6 +102,8 @@ impl Builder<'_> {
                 self.transcript.push(&code);
                 self.leaf(span, NodeKind::Code(code.into_string()));
             }
+            Event::SoftBreak
+                if joins(&self.masked.text[..range.start], &self.masked.text[range.end..]) => {}
             Event::SoftBreak => self.gap(span, NodeKind::SoftBreak),
             Event::HardBreak => self.gap(span, NodeKind::HardBreak),
             Event::Rule => self.gap(span, NodeKind::Rule),
@@ -138,7 +141,7 @@ impl Builder<'_> {
     }
 
     fn leaf(&mut self, span: Span, kind: NodeKind) {
-        self.siblings().push(Node { span, kind, children: Vec::new() });
+        self.siblings().push(Node::new(span, kind, Vec::new()));
     }
 
     fn gap(&mut self, span: Span, kind: NodeKind) {
@@ -150,7 +153,7 @@ impl Builder<'_> {
         if self.frames.len() >= self.nesting && !std::mem::replace(&mut self.is_too_deep, true) {
             self.diagnostics.push(too_deep(Span { end: span.start, ..span }, self.nesting));
         }
-        let node = Node { span, kind, children: Vec::new() };
+        let node = Node::new(span, kind, Vec::new());
         self.frames.push(Frame { node, line: None, from: self.transcript.position() });
     }
 

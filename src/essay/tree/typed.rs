@@ -105,7 +105,7 @@ fn gather_runs(nodes: &[Node], file: &SourceFile, runs: &mut Vec<Span>) {
             NodeKind::Text(_) | NodeKind::SoftBreak => node.span,
             NodeKind::Code(_) => trim(node.span, file, &['`']),
             NodeKind::Math(math) if math.directives.is_empty() => math.tex.whole(),
-            NodeKind::Element(_) | NodeKind::Given => {
+            NodeKind::Element(_) | NodeKind::Given | NodeKind::Span | NodeKind::Highlight => {
                 gather_runs(&node.children, file, runs);
                 continue;
             }
@@ -139,7 +139,9 @@ fn core(node: &Node, file: &SourceFile) -> (Span, bool) {
         (
             NodeKind::Element(Tag::Emphasis | Tag::Strong | Tag::Link { .. })
             | NodeKind::Checked(_)
-            | NodeKind::Given,
+            | NodeKind::Given
+            | NodeKind::Span
+            | NodeKind::Highlight,
             None,
         ) => core(first, file),
         _ => (trim(first.span, file, &[]), false),

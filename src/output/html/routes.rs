@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::{Book, theme};
 use crate::base::diagnostic::Diagnostic;
 use crate::book::text::encode;
+use crate::essay::EXTENSIONS;
 
 pub const CLAIMS: &str = "claims.json";
 pub const FEED: &str = "feed.xml";
@@ -90,7 +91,7 @@ impl<'a> Routes<'a> {
 /// A page's path without its `.md`, or the whole of any other.
 pub fn stem(path: &str) -> &str {
     match path.rsplit_once('.') {
-        Some((stem, end)) if ["md", "markdown"].contains(&&*end.to_ascii_lowercase()) => stem,
+        Some((stem, end)) if EXTENSIONS.contains(&&*end.to_ascii_lowercase()) => stem,
         _ => path,
     }
 }

@@ -33,6 +33,7 @@ impl<'a> Writer<'a> {
             | NodeKind::Element(Tag::Link { .. })
             | NodeKind::Reference(_)
             | NodeKind::Citation(_)
+            | NodeKind::WikiLink(_)
             | NodeKind::FootnoteReference(_)
             | NodeKind::Html(_) => true,
             NodeKind::Math(math) if math.claim().is_some() => true,

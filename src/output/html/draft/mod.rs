@@ -3,6 +3,7 @@
 //! What depends on the rest of the book is left as a numbered hole. So an edit to one page leaves
 //! the drafts of all the others good.
 
+mod asides;
 mod captions;
 mod claims;
 mod figures;

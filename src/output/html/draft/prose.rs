@@ -18,15 +18,7 @@ impl<'a> Writer<'a> {
                 let classes: Vec<&str> = classes.iter().map(|class| &**class).collect();
                 self.heading(node, &classes.join(" "));
             }
-            Tag::BlockQuote(None) => self.wrap("blockquote", node, "\n"),
-            Tag::BlockQuote(Some(kind)) => {
-                put!(
-                    self.html,
-                    "<blockquote class=\"alert\"><p class=\"alert-kind\">{kind:?}</p>\n"
-                );
-                self.nodes(&node.children);
-                self.html += "</blockquote>\n";
-            }
+            Tag::BlockQuote(_) => self.wrap("blockquote", node, "\n"),
             Tag::CodeBlock(kind) => self.listing(&node.code(), language(kind)),
             Tag::List(None) => self.wrap("ul", node, "\n"),
             Tag::List(Some(1)) => self.wrap("ol", node, "\n"),
@@ -57,7 +49,7 @@ impl<'a> Writer<'a> {
     }
 
     /// `opener` is a tag's name with its attributes.
-    fn wrap(&mut self, opener: &str, node: &'a Node, gap: &str) {
+    pub fn wrap(&mut self, opener: &str, node: &'a Node, gap: &str) {
         put!(self.html, "<{opener}>");
         self.nodes(&node.children);
         put!(self.html, "</{}>", opener.split(' ').next().unwrap_or(opener));

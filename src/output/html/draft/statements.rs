@@ -11,13 +11,17 @@ use crate::output::html::phrase::remark;
 
 impl<'a> Writer<'a> {
     pub fn statement(&mut self, statement: &'a Statement, node: &'a Node) {
-        let proof = statement.kind == StatementKind::Proof;
+        let proof = statement.kind.is_argument();
         let claim = statement.claim.and_then(|id| Some((id, self.claim(id)?)));
         let Some(&Reading::Statement(index)) = self.outline.reading(node) else { return };
         let premises @ Premises { name, anchor, grounds, .. } = &self.outline.statements[index];
 
         let kind = format!("{:?}", statement.kind).to_lowercase();
-        let opener = if proof { "details open" } else { "div" };
+        let opener = match statement.kind {
+            StatementKind::Proof => "details open",
+            StatementKind::Solution => "details",
+            _ => "div",
+        };
         put!(self.html, "<{opener} id=\"{}\" class=\"statement {kind}", Escaped(anchor));
         if let Some((_, claim)) = claim {
             put!(self.html, " is-{0}\" data-verdict=\"{0}", wording(claim.verdict).name);

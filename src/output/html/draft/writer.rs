@@ -122,13 +122,17 @@ impl<'a> Writer<'a> {
             NodeKind::Math(math) => self.math(math, node),
             NodeKind::Fill(id) => self.fill(*id, node.span),
             NodeKind::Checked(id) => self.checked(*id, node),
-            NodeKind::Given => self.nodes(&node.children),
+            NodeKind::Given | NodeKind::Title => self.nodes(&node.children),
+            NodeKind::Span | NodeKind::Division => self.group(node),
+            NodeKind::Highlight => self.wrap("mark", node, ""),
+            NodeKind::Aside(aside) => self.aside(aside, node),
+            NodeKind::Figure { is_table } => self.figure_of_blocks(node, *is_table),
             NodeKind::Block { directive, show, cover, .. } => {
                 let write = |writer: &mut Self| writer.block(node, *directive, *show);
                 if *cover { self.cover(node.span, write) } else { write(self) }
             }
             NodeKind::Statement(statement) => self.statement(statement, node),
-            NodeKind::Reference(_) | NodeKind::Citation(_) => {
+            NodeKind::Reference(_) | NodeKind::Citation(_) | NodeKind::WikiLink(_) => {
                 if let Some(&Reading::Mention(mention)) = self.outline.reading(node) {
                     self.mention(mention);
                 }
