@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::CheckedPage;
 use super::bibliography::Bibliography;
 use super::chapter::Chapter;
+use super::labels::Labels;
 use super::outline::{self, Outline};
 use super::phrase::Phrase;
 use super::references::{Index, Resolver};
@@ -22,6 +23,7 @@ pub struct CheckedBook {
     /// In the order of the pages.
     pub chapters: Vec<Chapter>,
     pub bibliography: Arc<Bibliography>,
+    pub labels: Labels,
     /// The faults in its formulas, labels, citations and `uses`.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -33,6 +35,7 @@ pub struct Manuscript<'a> {
     /// TeX definitions for every page.
     pub macros: Option<&'a Excerpt>,
     pub limits: &'a Limits,
+    pub labels: &'a Labels,
     /// The one page belongs to no book, so another tool may hold the works that it cites.
     pub lone_file: bool,
 }
@@ -42,6 +45,7 @@ pub struct Manuscript<'a> {
 pub struct Binder {
     /// The macros and limits that `outlines` were made with.
     setup: String,
+    labels: Labels,
     /// By the path of the source.
     outlines: FxHashMap<String, (CheckedPage, Arc<Outline>)>,
     bibliography: Arc<Bibliography>,
@@ -49,32 +53,37 @@ pub struct Binder {
 
 impl Binder {
     pub fn bind(&mut self, manuscript: &Manuscript) -> CheckedBook {
-        let Manuscript { pages, bibliographies, macros, limits, lone_file } = *manuscript;
+        let Manuscript { pages, bibliographies, macros, limits, labels, lone_file } = *manuscript;
         let outlines = self.outline(manuscript);
         if !self.bibliography.is_of(bibliographies) {
-            self.bibliography = Arc::new(Bibliography::new(bibliographies));
+            self.bibliography = Arc::new(Bibliography::new(bibliographies, macros, limits, labels));
         }
-        let mut diagnostics = self.bibliography.errors.clone();
-        diagnostics.extend(macros.and_then(|macros| Macros::default().load(macros, limits)));
+        let mut diagnostics =
+            Vec::from_iter(macros.and_then(|macros| Macros::default().load(macros, limits)));
         let index = Index::new(&outlines, &self.bibliography, lone_file, &mut diagnostics);
         let graph = Graph::new(&index, &mut diagnostics);
         let bound = pages.par_iter().enumerate();
         let (chapters, faults): (_, Vec<_>) =
             bound.map(|(place, page)| chapter(page, place, &index, &graph)).unzip();
         diagnostics.extend(faults.into_iter().flatten());
+        diagnostics.extend(self.bibliography.warnings());
 
         // A heading is read twice, but a fault is told once.
         let mut told = FxHashSet::default();
         diagnostics.retain(|fault| told.insert((fault.span, fault.message.clone())));
-        CheckedBook { chapters, bibliography: self.bibliography.clone(), diagnostics }
+        CheckedBook {
+            chapters,
+            bibliography: self.bibliography.clone(),
+            labels: labels.clone(),
+            diagnostics,
+        }
     }
 
     fn outline(&mut self, manuscript: &Manuscript) -> Vec<Arc<Outline>> {
-        let Manuscript { pages, macros, limits, .. } = *manuscript;
+        let Manuscript { pages, macros, limits, labels, .. } = *manuscript;
         let setup = format!("{:?} {limits:?}", macros.map(|macros| &macros.text));
-        if self.setup != setup {
-            self.setup = setup;
-            self.outlines.clear();
+        if self.setup != setup || self.labels != *labels {
+            *self = Self { setup, labels: labels.clone(), ..Self::default() };
         }
         let outlines = pages.par_iter().map(|page| match self.outlines.get(&page.source.path) {
             Some((earlier, outline))
@@ -83,7 +92,7 @@ impl Binder {
             {
                 outline.clone()
             }
-            _ => Arc::new(outline::read(page, macros, limits)),
+            _ => Arc::new(outline::read(page, macros, limits, labels)),
         });
         let outlines: Vec<_> = outlines.collect();
         let kept = pages.iter().cloned().zip(outlines.iter().cloned());
@@ -108,7 +117,7 @@ fn chapter(
         plain_mentions: mentions.iter().map(Phrase::plain).collect(),
         mentions,
         supports: statements.map(|statement| graph.support(index, place, statement)).collect(),
-        works: resolver.cited.into_values().cloned().collect(),
+        works: resolver.works,
         outline,
     };
     (chapter, faults)
@@ -142,6 +151,7 @@ mod tests {
             bibliographies: &[works],
             macros: None,
             limits: &limits,
+            labels: &Labels::default(),
             lone_file: false,
         });
         assert_eq!(book.diagnostics, []);

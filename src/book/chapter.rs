@@ -20,7 +20,7 @@ pub struct Chapter {
     /// What each of the outline's statements leans on, if anything.
     pub supports: Vec<Option<Support>>,
     /// The works that it cites, in the order of a list of references.
-    pub works: Vec<Arc<Work>>,
+    pub works: Vec<Work>,
 }
 
 impl Chapter {

@@ -32,6 +32,8 @@ mod page;
 
 pub mod phrase;
 
+pub mod labels;
+
 pub mod outline;
 
 mod bibliography;

@@ -11,7 +11,7 @@ pub struct Phrase(pub Vec<Piece>);
 #[derive(Clone, Debug)]
 pub enum Piece {
     Text(String),
-    Strong(String),
+    Styled(Face, Phrase),
     Code(String),
     /// The name of a book or a journal.
     Title(Phrase),
@@ -20,6 +20,15 @@ pub enum Piece {
     Math(String, Span),
     /// One of the author's formulas, with what each of its references reads as.
     Formula(Arc<Formula>, Vec<String>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Face {
+    Emphasis,
+    Bold,
+    SmallCaps,
+    Superscript,
+    Subscript,
 }
 
 #[derive(Clone, Debug)]
@@ -41,10 +50,8 @@ impl Phrase {
 
     pub fn plain(&self) -> String {
         let each = self.0.iter().map(|piece| match piece {
-            Piece::Text(text) | Piece::Strong(text) | Piece::Code(text) | Piece::Link(text, _) => {
-                text.clone()
-            }
-            Piece::Title(title) => title.plain(),
+            Piece::Text(text) | Piece::Code(text) | Piece::Link(text, _) => text.clone(),
+            Piece::Title(inside) | Piece::Styled(_, inside) => inside.plain(),
             Piece::Math(math, _) => tex::plain(math),
             Piece::Formula(formula, numbers) => tex::plain(&formula.complete(numbers)),
         });
@@ -53,14 +60,6 @@ impl Phrase {
 
     pub(super) fn join(parts: impl IntoIterator<Item = Self>, gap: &str) -> Self {
         parts.into_iter().reduce(|joined, part| joined + gap + part).unwrap_or_default()
-    }
-
-    /// `a`, `a and b`, or `a, b and c`.
-    pub(super) fn series(mut items: Vec<Self>) -> Self {
-        match items.pop() {
-            Some(last) if !items.is_empty() => Self::join(items, ", ") + " and " + last,
-            only => only.unwrap_or_default(),
-        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Labels across the book, and what each reference and citation reads as.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -8,9 +8,10 @@ use rustc_hash::FxHashMap;
 use super::bibliography::{Bibliography, Work};
 use super::outline::{Mention, Outline, Style, Target};
 use super::phrase::{Destination, Phrase, Piece};
+use super::tex::Formula;
 use super::text::without_holes;
 use crate::base::diagnostic::Diagnostic;
-use crate::essay::{Cite, Label};
+use crate::essay::{Cite, CiteMode, Label};
 
 /// What one page may ask about the rest of the book.
 pub struct Index<'a> {
@@ -53,8 +54,20 @@ impl<'a> Index<'a> {
     /// A link from page `from`, which names the essay too if it is another.
     pub fn mention(&self, from: usize, to: usize, anchor: &str, name: &str) -> Phrase {
         let title = without_holes(&self.outlines[to].title);
-        let is_elsewhere = from != to && !title.is_empty();
-        link(if is_elsewhere { format!("{name} of “{title}”") } else { name.into() }, to, anchor)
+        if from == to || title.is_empty() {
+            return link(name.into(), to, anchor);
+        }
+        let labels = &self.outlines[from].labels;
+        link(labels.fill("elsewhere", [("name", name), ("title", &title)]), to, anchor)
+    }
+
+    fn has_label(&self, label: &Label) -> bool {
+        self.labels.contains_key(label.name.as_str())
+    }
+
+    /// Outside brackets, a label counts before a work of the same name.
+    fn leads_with_label(&self, cite: &Cite<Phrase>) -> bool {
+        cite.mode == CiteMode::InText && self.has_label(&cite.key)
     }
 }
 
@@ -67,13 +80,30 @@ pub struct Resolver<'a> {
     index: &'a Index<'a>,
     page: usize,
     pub diagnostics: Vec<Diagnostic>,
-    /// By their places in the bibliography.
-    pub cited: BTreeMap<usize, &'a Arc<Work>>,
+    /// Those that the page cites, in the order of a list of references.
+    pub works: Vec<Work>,
+    by_key: FxHashMap<String, usize>,
 }
 
 impl<'a> Resolver<'a> {
     pub fn new(index: &'a Index<'a>, page: usize) -> Self {
-        Self { index, page, diagnostics: Vec::new(), cited: BTreeMap::new() }
+        let mut keys = BTreeSet::new();
+        for mention in &index.outlines[page].mentions {
+            match mention {
+                Mention::Reference(label, Style::Named) if !index.has_label(label) => {
+                    keys.insert(label.name.as_str());
+                }
+                Mention::Citation(cites) => {
+                    let works = cites.iter().filter(|cite| !index.leads_with_label(cite));
+                    keys.extend(works.map(|cite| cite.key.name.as_str()));
+                }
+                Mention::Reference(..) | Mention::Formula(_) | Mention::Page(_) => {}
+            }
+        }
+        let mut diagnostics = Vec::new();
+        let works = index.bibliography.works(keys, &mut diagnostics);
+        let by_key = works.iter().map(|work| work.key().to_owned()).zip(0..).collect();
+        Self { index, page, diagnostics, works, by_key }
     }
 
     pub fn answer(&mut self, mention: &Mention) -> Phrase {
@@ -87,12 +117,13 @@ impl<'a> Resolver<'a> {
                     wiki.text.clone().into()
                 }
             },
-            Mention::Formula(formula) => {
-                let numbers = formula.references.iter().map(|each| self.number(&each.label));
-                let numbers = numbers.map(|found| found.unwrap_or_default().1).collect();
-                Piece::Formula(formula.clone(), numbers).into()
-            }
+            Mention::Formula(formula) => self.formula(formula).into(),
         }
+    }
+
+    fn formula(&mut self, formula: &Arc<Formula>) -> Piece {
+        let numbers = formula.references.iter().map(|each| self.number(&each.label));
+        Piece::Formula(formula.clone(), numbers.map(|found| found.unwrap_or_default().1).collect())
     }
 
     fn reference(&mut self, label: &Label, style: Style) -> Phrase {
@@ -112,10 +143,10 @@ impl<'a> Resolver<'a> {
         if let Some((page, target)) = index.labels.get(anchor.as_str()) {
             return Some(index.mention(self.page, *page, anchor, &target.name));
         }
-        let headings = &index.outlines[self.page].headings;
-        let heading = headings.iter().find(|heading| heading.anchor == *anchor)?;
-        let name = format!("“{}”", without_holes(&heading.title));
-        index.bibliography.get(anchor).is_none().then(|| link(name, self.page, anchor))
+        let outline = &index.outlines[self.page];
+        let heading = outline.headings.iter().find(|heading| heading.anchor == *anchor)?;
+        let name = outline.labels.fill("quoted", [("title", &without_holes(&heading.title))]);
+        (!index.bibliography.has(anchor)).then(|| link(name, self.page, anchor))
     }
 
     fn number(&mut self, label: &Label) -> Option<(usize, String)> {
@@ -126,10 +157,13 @@ impl<'a> Resolver<'a> {
         found.map(|(page, target)| (*page, target.number.clone()))
     }
 
+    fn work(&self, key: &Label) -> Option<&Work> {
+        self.by_key.get(&key.name).map(|&place| &self.works[place])
+    }
+
     fn cite(&mut self, key: &Label, what: &str, words: fn(&Work) -> String) -> Phrase {
         let index = self.index;
-        if let Some((place, work)) = index.bibliography.get(&key.name) {
-            self.cited.insert(place, work);
+        if let Some(work) = self.work(key) {
             return Piece::Link(words(work), Destination::Work(key.name.clone())).into();
         }
         let mut error = index.unknown_label(key, what);
@@ -139,29 +173,58 @@ impl<'a> Resolver<'a> {
         }
         let advice = "citations come from the book's `.bib` files; write `\\@` for a plain at sign";
         error.help.get_or_insert(advice.into());
-        self.diagnostics.extend((!index.bibliography.is_damaged()).then_some(error));
+        self.diagnostics.push(error);
         format!("@{}", key.name).into()
     }
 
-    fn citation(&mut self, cites: &[Cite]) -> Phrase {
-        let mut parts = Vec::new();
-        let mut has_works = false;
-        for Cite { key, prefix, suffix } in cites {
-            let is_work = self.index.bibliography.get(&key.name).is_some();
-            let middle = self.label(key).filter(|_| !is_work).unwrap_or_else(|| {
-                has_works = true;
-                self.cite(key, "citation or label", |work| format!("{} {}", work.names, work.year))
-            });
-            let before = format!("{} ", prefix.trim());
-            let after = suffix.trim();
-            let gap = match after.chars().next() {
-                None | Some(',' | ':' | '.') => "",
-                Some(_) if suffix.starts_with(' ') => " ",
-                Some(_) => ", ",
-            };
-            parts.push(Phrase::from(before.trim_start()) + middle + gap + after);
+    fn citation(&mut self, cites: &[Cite<Phrase>]) -> Phrase {
+        let Some((first, rest)) = cites.split_first() else { return Phrase::default() };
+        if first.mode != CiteMode::InText {
+            return self.bracketed(cites);
         }
-        let joined = Phrase::join(parts, "; ");
+        if let Some(work) = self.work(&first.key).filter(|_| !self.index.has_label(&first.key)) {
+            return Phrase::from(format!("{} ", work.names)) + self.bracketed(cites);
+        }
+        // Only a work has a locator, so these brackets merely follow a reference.
+        let reference = self.reference(&first.key, Style::Named) + " ";
+        if first.suffix.is_empty() {
+            return reference + self.bracketed(rest);
+        }
+        let mut parts = vec![self.words(&first.suffix)];
+        parts.extend(rest.iter().map(|cite| self.part(cite)));
+        reference + "[" + Phrase::join(parts, "; ") + "]"
+    }
+
+    /// Labels alone take no brackets.
+    fn bracketed(&mut self, cites: &[Cite<Phrase>]) -> Phrase {
+        let joined = Phrase::join(cites.iter().map(|cite| self.part(cite)), "; ");
+        let has_works = cites
+            .iter()
+            .any(|cite| self.work(&cite.key).is_some() || self.label(&cite.key).is_none());
         if has_works { Phrase::from("(") + joined + ")" } else { joined }
+    }
+
+    fn part(&mut self, Cite { key, mode, prefix, gap, suffix }: &Cite<Phrase>) -> Phrase {
+        let words: fn(&Work) -> String = match mode {
+            CiteMode::Normal => |work| format!("{} {}", work.names, work.year),
+            CiteMode::InText | CiteMode::YearOnly => |work| work.year.clone(),
+        };
+        let label = self.label(key).filter(|_| self.work(key).is_none());
+        let middle = label.unwrap_or_else(|| self.cite(key, "citation or label", words));
+        self.words(prefix)
+            + if prefix.is_empty() { "" } else { " " }
+            + middle
+            + *gap
+            + self.words(suffix)
+    }
+
+    /// The author's words, with the references in their formulas answered.
+    fn words(&mut self, words: &Phrase) -> Phrase {
+        let answered = words.0.iter().map(|piece| match piece {
+            Piece::Formula(formula, _) => self.formula(formula),
+            Piece::Styled(face, inside) => Piece::Styled(*face, self.words(inside)),
+            other => other.clone(),
+        });
+        Phrase(answered.collect())
     }
 }

@@ -1,8 +1,9 @@
 //! What each statement leans on, directly or not.
 
 use super::Verdict;
+use super::labels::Labels;
 use super::outline::{Grounds, Premises};
-use super::phrase::{Phrase, Piece};
+use super::phrase::{Face, Phrase, Piece};
 use super::references::Index;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::Span;
@@ -10,12 +11,12 @@ use crate::base::source::Span;
 /// A statement names this many of its weakest supports, and says if there are more.
 const NAMED: usize = 6;
 
-/// The verdicts that weaken whatever leans on them, worst first.
+/// The verdicts that weaken whatever leans on them, worst first, each with its label.
 const WEAK: [(Verdict, &str); 4] = [
-    (Verdict::Refuted, "refuted"),
-    (Verdict::Unknown, "of unknown truth"),
-    (Verdict::Unchecked, "unchecked"),
-    (Verdict::Tested, "only tested"),
+    (Verdict::Refuted, "is_refuted"),
+    (Verdict::Unknown, "state_unknown"),
+    (Verdict::Unchecked, "is_unchecked"),
+    (Verdict::Tested, "state_tested"),
 ];
 
 /// What one statement leans on.
@@ -125,6 +126,7 @@ impl<'a> Graph<'a> {
         if node.uses.is_empty() && node.statement.grounds.is_none() {
             return None;
         }
+        let labels = &index.outlines[page].labels;
         let mention = |used: usize| {
             let Node { page: other, statement, .. } = &self.nodes[used];
             index.mention(page, *other, &statement.anchor, &statement.name)
@@ -133,21 +135,22 @@ impl<'a> Graph<'a> {
         let sound = node.uses.iter().filter(|(used, _)| !is_weak(*used));
         let sound: Vec<_> =
             sound.map(|(used, _)| (mention(*used), self.nodes[*used].statement.verdict)).collect();
-        let mut sentences =
-            Vec::from_iter(node.statement.grounds.and_then(|grounds| argument(grounds, &sound)));
+        let mut sentences = Vec::from_iter(
+            node.statement.grounds.and_then(|grounds| argument(grounds, &sound, labels)),
+        );
         for &(rank, weak) in node.weak.iter().take(NAMED) {
             let is_direct = node.uses.iter().any(|(used, _)| *used == weak);
-            let leans = Phrase::from(if is_direct { "Leans on " } else { "Leans indirectly on " });
-            let state = Piece::Strong(WEAK[rank].1.into());
-            sentences.push(leans + mention(weak) + ", which is " + state + ".");
+            let key = if is_direct { "leans" } else { "leans_indirectly" };
+            let state = Piece::Styled(Face::Bold, labels[WEAK[rank].1].into());
+            sentences.push(labels.phrase(key, [("name", mention(weak)), ("state", state.into())]));
         }
         let caution = Phrase::join(sentences.clone(), " ").plain();
         if node.statement.grounds.is_none() && !sound.is_empty() {
             let names = sound.into_iter().map(|(name, _)| name).collect();
-            sentences.insert(0, Phrase::from("Uses ") + Phrase::series(names) + ".");
+            sentences.insert(0, labels.phrase("uses", [("names", labels.series(names))]));
         }
         if node.weak.len() > NAMED {
-            sentences.push("It leans on other unproved statements too.".into());
+            sentences.push(labels["leans_on_more"].into());
         }
         let weakest = node.weak.first().map(|(rank, _)| WEAK[*rank].0);
         Some(Support { account: Phrase::join(sentences, " "), caution, weakest })
@@ -155,19 +158,23 @@ impl<'a> Graph<'a> {
 }
 
 /// Says how a statement with no `check` is supported, and how far each support was checked.
-fn argument(grounds: Grounds, supports: &[(Phrase, Option<Verdict>)]) -> Option<Phrase> {
+fn argument(
+    grounds: Grounds,
+    supports: &[(Phrase, Option<Verdict>)],
+    labels: &Labels,
+) -> Option<Phrase> {
     let runs = supports.chunk_by(|a, b| a.1 == b.1).map(|run| {
         let names = run.iter().map(|(name, _)| name.clone()).collect();
-        let each = if run.len() > 1 { "each " } else { "" };
-        let state = run[0].1.map(|verdict| format!(" ({each}{})", verdict.name()));
-        Phrase::series(names) + state.unwrap_or_default()
+        let state = run[0].1.map(|verdict| match labels.verdict(verdict) {
+            name if run.len() > 1 => format!(" ({})", labels.fill("each", [("verdict", name)])),
+            name => format!(" ({name})"),
+        });
+        labels.series(names) + state.unwrap_or_default()
     });
-    let from = Phrase::join(runs, " and ");
-    let opening = match (grounds, from.is_empty()) {
-        (Grounds::Proof, true) => "Argued in prose",
-        (Grounds::Proof, false) => "Argued in prose from ",
-        (Grounds::Premises, true) => return None,
-        (Grounds::Premises, false) => "Drawn, by an unchecked step, from ",
-    };
-    Some(Phrase::from(opening) + from + ".")
+    let from = runs.reduce(|first, last| labels.series(vec![first, last]));
+    match (grounds, from) {
+        (Grounds::Proof, None) => Some(labels["argued"].into()),
+        (Grounds::Proof, Some(names)) => Some(labels.phrase("argued_from", [("names", names)])),
+        (Grounds::Premises, names) => Some(labels.phrase("drawn_from", [("names", names?)])),
+    }
 }

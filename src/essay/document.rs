@@ -133,7 +133,7 @@ pub enum NodeKind {
     WikiLink(Box<WikiLink>),
     /// `@id`, or `[@id]` where the id turns out to be a label.
     Reference(String),
-    /// `[see @key, p. 3; @other]`.
+    /// `[see @key, p. 3; -@other]`, or `@key [p. 3]`.
     Citation(Vec<Cite>),
 }
 
@@ -167,12 +167,25 @@ pub struct Label {
     pub span: Span,
 }
 
+/// One key of a citation. The words around it are inline Markdown, with no directive in them.
 #[derive(Clone, Debug)]
-pub struct Cite {
+pub struct Cite<Words = Vec<Node>> {
     pub key: Label,
-    pub prefix: String,
-    /// With the comma or space that parts it from the key.
-    pub suffix: String,
+    pub mode: CiteMode,
+    pub prefix: Words,
+    /// What parts the suffix from the year: a comma and a space, a space, or nothing.
+    pub gap: &'static str,
+    pub suffix: Words,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CiteMode {
+    /// `[@key]`, as in "(Doe 2001)".
+    Normal,
+    /// `@key [p. 3]`, as in "Doe (2001, p. 3)". Only the first key of a citation may be so.
+    InText,
+    /// `[-@key]`, as in "(2001)".
+    YearOnly,
 }
 
 #[derive(Clone, Debug)]

@@ -1,11 +1,14 @@
 //! `book.toml`.
 
+use std::sync::Arc;
+
 use serde::Deserialize;
 use toml::Spanned;
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits::Limits;
 use crate::base::source::{Excerpt, SourceFile};
+use crate::book::labels::{self, Labels};
 use crate::essay::Dialect;
 use crate::output::html::Settings;
 
@@ -21,6 +24,8 @@ pub struct Config {
     pub numbers: Numbers,
     pub given: Vec<String>,
     pub bibliographies: Vec<String>,
+    labels: labels::Table,
+    file: Arc<SourceFile>,
 }
 
 #[derive(Clone, Copy, Default, Deserialize, PartialEq)]
@@ -49,6 +54,7 @@ struct Stored {
     given: Strings,
     check: Check,
     limits: Limits,
+    labels: labels::Table,
     extra: serde_json::Map<String, serde_json::Value>,
 }
 
@@ -106,7 +112,7 @@ impl Config {
     }
 
     /// A file with an error gives the defaults, so that the essays' errors are still found.
-    pub fn read(file: &SourceFile, diagnostics: &mut Vec<Diagnostic>) -> Self {
+    pub fn read(file: &Arc<SourceFile>, diagnostics: &mut Vec<Diagnostic>) -> Self {
         let stored = parse(file).unwrap_or_else(|error| {
             diagnostics.push(*error);
             Stored {
@@ -134,7 +140,22 @@ impl Config {
             numbers: stored.check.numbers,
             given,
             bibliographies: stored.bibliography.into_vec(),
+            labels: stored.labels,
+            file: file.clone(),
         }
+    }
+
+    /// The built-in words, replaced by the theme's and then by the book's.
+    pub fn labels(&self, theme: Option<&SourceFile>, faults: &mut Vec<Diagnostic>) -> Labels {
+        let mut labels = Labels::of(&self.settings.language);
+        if let Some(file) = theme {
+            match toml::from_str(&file.text) {
+                Ok(table) => faults.extend(labels.replace(&table, file, true)),
+                Err(error) => faults.push(*explain(file, &error)),
+            }
+        }
+        faults.extend(labels.replace(&self.labels, &self.file, false));
+        labels
     }
 }
 

@@ -19,6 +19,8 @@ pub struct Contents {
     /// In order of path.
     pub pages: Vec<Arc<SourceFile>>,
     pub templates: Vec<Arc<SourceFile>>,
+    /// The theme's words.
+    pub labels: Option<Arc<SourceFile>>,
     pub bibliographies: Vec<Arc<SourceFile>>,
     pub others: BTreeSet<String>,
     /// The hidden files and folders of `static/` that stay out of the site.
@@ -78,6 +80,9 @@ impl Contents {
             let is_essay = path.starts_with("content/") && has_extension(&path, &EXTENSIONS);
             let list = if lone_page.map_or(is_essay, |page| page == path) {
                 &mut contents.pages
+            } else if path == "templates/labels.toml" {
+                contents.labels = accept(folder, &path, folder.read(&path), diagnostics)?;
+                continue;
             } else if path.starts_with("templates/") {
                 &mut contents.templates
             } else if named.contains(&&*path)

@@ -155,6 +155,7 @@ impl Project {
         config.settings.base_url = options.base_url.clone().or(config.settings.base_url);
         let contents =
             Contents::gather(folder, self.lone_page.as_deref(), &config, &mut diagnostics)?;
+        let labels = config.labels(contents.labels.as_deref(), &mut diagnostics);
         let context = Context {
             certify: !options.skip_kernel,
             limits: config.settings.limits,
@@ -176,6 +177,7 @@ impl Project {
             bibliographies: &contents.bibliographies,
             macros: config.macros.as_ref(),
             limits: &config.settings.limits,
+            labels: &labels,
             lone_file: config.settings.lone_file,
         });
         diagnostics.append(&mut checked.diagnostics);

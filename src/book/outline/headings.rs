@@ -21,7 +21,7 @@ impl<'a> Reader<'a> {
     pub fn heading_anchor(&mut self, node: &Node, id: Option<&str>, text: &str) -> String {
         let text = without_holes(text);
         if let Some(id) = id {
-            let name = format!("“{text}”");
+            let name = self.outline.labels.fill("quoted", [("title", &text)]);
             self.target(&Label { name: id.to_owned(), span: node.span }, &name, &name, None);
             return id.to_owned();
         }

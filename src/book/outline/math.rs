@@ -12,14 +12,14 @@ impl<'a> Reader<'a> {
         let formula = Arc::new(self.preparer.prepare(math, &mut self.outline.diagnostics));
         let number = formula.rows.first().map(|row| &row.number);
         let name = match number {
-            Some(number) => format!("Equation ({number})"),
+            Some(number) => self.equation(number),
             None if math.claim().is_some() => tex::plain(&formula.complete(&[])),
             None => String::new(),
         };
         let statement = self.premises(math, &name);
         for row in &formula.rows {
             for label in &row.labels {
-                self.target(label, &format!("Equation ({})", row.number), &row.number, statement);
+                self.target(label, &self.equation(&row.number), &row.number, statement);
             }
         }
         if let Some(label) = math.label.as_ref().filter(|_| !math.display) {
@@ -32,6 +32,10 @@ impl<'a> Reader<'a> {
         }
         self.claims(&ids, |reader| reader.formula(&formula));
         self.record(node, Reading::Formula(formula, first..self.outline.mentions.len()));
+    }
+
+    fn equation(&self, number: &str) -> String {
+        self.outline.labels.numbered("equation", &format!("({number})"))
     }
 
     /// The place of a checked formula in the graph of `uses`.

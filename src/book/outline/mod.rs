@@ -4,6 +4,7 @@
 //! So an edit to one page leaves the outlines of all the others good.
 
 mod asides;
+mod citations;
 mod frames;
 mod headings;
 mod math;
@@ -25,6 +26,8 @@ pub(super) use reader::read;
 pub use runs::{Parts, Run, runs};
 
 use super::Verdict;
+use super::labels::Labels;
+use super::phrase::Phrase;
 use super::tex::Formula;
 use crate::base::diagnostic::Diagnostic;
 use crate::essay::{Cite, DirectiveId, Label, Node, WikiLink};
@@ -33,6 +36,8 @@ use crate::essay::{Cite, DirectiveId, Label, Node, WikiLink};
 pub struct Outline {
     /// The path of the source, as a wiki link is compared with it.
     wiki_path: String,
+    /// The words that it was read with.
+    pub labels: Labels,
     pub title: String,
     /// If the title is the page's opening heading.
     pub title_anchor: Option<String>,
@@ -88,8 +93,8 @@ pub enum Reading {
 
 pub enum Mention {
     Reference(Label, Style),
-    Citation(Vec<Cite>),
     Page(WikiLink),
+    Citation(Vec<Cite<Phrase>>),
     /// A formula that holds references.
     Formula(Arc<Formula>),
 }

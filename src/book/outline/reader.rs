@@ -10,6 +10,7 @@ use super::{Frame, Listed, Mention, Notes, Outline, Parts, Reading, Run, Style, 
 use super::{address, runs, wiki};
 use crate::base::limits::Limits;
 use crate::base::source::{Excerpt, Span};
+use crate::book::labels::Labels;
 use crate::book::tex::{self, Macros, PRELUDE, Preparer};
 use crate::book::text::{HOLE, squeeze, without_holes};
 use crate::book::{CheckedPage, Outcome, Verdict};
@@ -48,10 +49,15 @@ pub enum Place {
 }
 
 /// `shared` holds the book's macros. A fault in those is reported once, for the whole book.
-pub fn read(page: &CheckedPage, shared: Option<&Excerpt>, limits: &Limits) -> Outline {
+pub fn read(
+    page: &CheckedPage,
+    shared: Option<&Excerpt>,
+    limits: &Limits,
+    labels: &Labels,
+) -> Outline {
     let document = &*page.document;
     let wiki_path = wiki::comparable(&page.source.path);
-    let mut outline = Outline { wiki_path, ..Outline::default() };
+    let mut outline = Outline { wiki_path, labels: labels.clone(), ..Outline::default() };
     let prelude = Excerpt::new(document.file, 0, PRELUDE);
     let mut macros = Macros::default();
     outline.diagnostics.extend(macros.load(&prelude, limits));
@@ -191,10 +197,7 @@ impl<'a> Reader<'a> {
                 let mention = self.mention(Mention::Reference(label, Style::Named));
                 self.record(node, Reading::Mention(mention));
             }
-            NodeKind::Citation(cites) => {
-                let mention = self.mention(Mention::Citation(cites.clone()));
-                self.record(node, Reading::Mention(mention));
-            }
+            NodeKind::Citation(cites) => self.citation(cites, node),
         }
     }
 

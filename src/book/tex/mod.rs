@@ -3,6 +3,7 @@
 //! Macros are expanded here and not by KaTeX. That bounds their size, lets an error point at the
 //! place of use, and makes a formula's look depend on its expanded text alone.
 
+pub mod apart;
 mod beside;
 mod macros;
 mod plain;

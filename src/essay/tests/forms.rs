@@ -222,7 +222,14 @@ fn references_and_citations() {
             "Reference(\"tbl-a\"). Emphasis(Reference(\"b_1\")) (Reference(\"c:d\"))",
         ),
         (r"a@b.org http://c/@d \@e @ 5 @5", "a@b.org http://c/@d @e @ 5 @5"),
-        ("[see @a, p. 3;\n-@b][@c]", "cite<see|a|, p. 3>cite<|b|>cite<|c|>"),
+        ("[see @a, p. 3;\n-@b][@c]", "Normal<see|a|, p. 3>YearOnly<|b|>Normal<|c|>"),
+        ("@a [*b* $c;d$; @e]", "InText<|a|, Emphasis(b) math<c;d>>Normal<|e|>"),
+        ("由@eq-z可知，张三@example.com", "由Reference(\"eq-z\")可知，张三@example.com"),
+        ("@thm-勾股。[@张2001博弈]", "Reference(\"thm-勾股\")。Normal<|张2001博弈|>"),
+        (
+            "[@https://doi.org/10.1/a] @{b(1)}",
+            "Normal<|https://doi.org/10.1/a|> Reference(\"b(1)\")",
+        ),
         ("[@a](b)", "Link(@a)"),
         ("[@a, {{ n }}]", "[Reference(\"a\"), fill<n>]"),
         (

@@ -60,8 +60,10 @@ fn outline(nodes: &[Node], document: &Document) -> String {
             format!("{:?}{}[{name}]{claim}", statement.kind, label(&statement.label))
         }
         NodeKind::Citation(cites) => {
-            let cite =
-                |cite: &Cite| format!("cite<{}|{}|{}>", cite.prefix, cite.key.name, cite.suffix);
+            let cite = |Cite { key, mode, prefix, gap, suffix }: &Cite| {
+                let [prefix, suffix] = [prefix, suffix].map(|nodes| outline(nodes, document));
+                format!("{mode:?}<{prefix}|{}|{gap}{suffix}>", key.name)
+            };
             cites.iter().map(cite).collect()
         }
         other => format!("{other:?}"),

@@ -21,12 +21,14 @@ const ROOM_FOR_PICTURES: usize = 600_000;
 type File = Result<(String, Arc<Vec<u8>>), Box<Diagnostic>>;
 
 /// The `site` that templates see.
-pub fn site(settings: &Settings, routes: &Routes) -> serde_json::Value {
+pub fn site(book: &Book, routes: &Routes) -> serde_json::Value {
+    let settings = book.settings;
     json!({
         "title": settings.title,
         "description": settings.description,
         "authors": settings.authors,
         "language": settings.language,
+        "direction": if book.checked.labels.is_right_to_left() { "rtl" } else { "ltr" },
         "base_url": base(settings),
         "certified": settings.certified,
         "extra": settings.extra,
@@ -63,7 +65,8 @@ pub fn assemble(
     }
     let cards = cards(essays.iter().map(|&page| &digests[page].card));
     let mut shared = Context::new();
-    shared.insert("site", &site(book.settings, routes));
+    shared.insert("site", &site(book, routes));
+    shared.insert("labels", book.checked.labels.all());
     shared.insert("essays", &cards);
     let all_stale = theme.lists_everywhere && *listed != cards;
     *listed = cards;

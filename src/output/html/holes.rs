@@ -63,7 +63,7 @@ impl<'a> Resolver<'a> {
     pub fn references(&mut self, typesetter: &mut Typesetter) -> String {
         let mut html = String::new();
         for work in &self.index.book.checked.chapters[self.page].works {
-            let text = self.print(work.description(), true, typesetter);
+            let text = self.print(&work.description(), true, typesetter);
             put!(html, "<li id=\"ref-{}\">{text}</li>\n", Escaped(work.key()));
         }
         if html.is_empty() { html } else { format!("<ul class=\"references\">\n{html}</ul>\n") }

@@ -113,7 +113,7 @@ impl Resolver<'_> {
         let anchors = &self.index.book.checked.chapters[page].outline.anchors;
         let cited = anchor
             .strip_prefix("ref-")
-            .is_some_and(|key| self.index.book.checked.bibliography.get(key).is_some());
+            .is_some_and(|key| self.index.book.checked.bibliography.has(key));
         if anchors.contains(anchor) || cited || ["", "top"].contains(&anchor) {
             return;
         }

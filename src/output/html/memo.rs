@@ -83,7 +83,7 @@ impl Memo {
 fn setup(book: &Book, routes: &Routes) -> blake3::Hash {
     let settings = book.settings;
     let templates: Vec<_> = book.templates.iter().map(|file| (&file.path, &file.text)).collect();
-    let site = super::assemble::site(settings, routes);
+    let site = super::assemble::site(book, routes);
     blake3::hash(format!("{site} {templates:?} {:?}", settings.limits).as_bytes())
 }
 

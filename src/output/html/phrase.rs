@@ -3,7 +3,7 @@
 use super::markup::{Escaped, fragment, put};
 use super::typeset::Typesetter;
 use crate::base::diagnostic::Diagnostic;
-use crate::book::phrase::{Destination, Phrase, Piece};
+use crate::book::phrase::{Destination, Face, Phrase, Piece};
 use crate::book::tex::{self, Formula};
 
 pub struct Printer<'a> {
@@ -25,7 +25,10 @@ impl Printer<'_> {
         for piece in &phrase.0 {
             match piece {
                 Piece::Text(text) => put!(html, "{}", Escaped(text)),
-                Piece::Strong(text) => put!(html, "<strong>{}</strong>", Escaped(text)),
+                Piece::Styled(face, inside) => {
+                    let (tag, attributes) = element(*face);
+                    put!(html, "<{tag}{attributes}>{}</{tag}>", self.print(inside));
+                }
                 Piece::Code(text) => put!(html, "<code>{}</code>", Escaped(text)),
                 Piece::Title(title) => put!(html, "<cite>{}</cite>", self.print(title)),
                 Piece::Link(text, destination) => html += &self.link(text, destination),
@@ -53,5 +56,15 @@ impl Printer<'_> {
             Destination::Web(url) => return format!("<a href=\"{}\">{text}</a>", Escaped(url)),
         };
         format!("<a class=\"ref\" href=\"{url}\">{text}</a>")
+    }
+}
+
+fn element(face: Face) -> (&'static str, &'static str) {
+    match face {
+        Face::Emphasis => ("em", ""),
+        Face::Bold => ("strong", ""),
+        Face::SmallCaps => ("span", " style=\"font-variant: small-caps\""),
+        Face::Superscript => ("sup", ""),
+        Face::Subscript => ("sub", ""),
     }
 }

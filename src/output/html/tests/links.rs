@@ -106,17 +106,3 @@ fn citations_and_their_list() {
     let (start, rest) = html.split_once("<span class=\"katex\">").unwrap();
     insta::assert_snapshot!(format!("{start}[formula]{}", rest.rsplit_once("</span>").unwrap().1));
 }
-
-#[test]
-fn bad_bibliographies_are_located_errors() {
-    let cases = [
-        "@book{a, title = {Open",
-        "@book{a, title={x}}\n@book{a, title={y}}",
-        "@book{a, crossref = {b}}\n@book{b, crossref = {a}}",
-        "@string{s = s}\n@book{a, title = s}",
-        "@string{s = \"x\"}\n@string{s = s # s}\n@book{a, title = s}",
-    ];
-    let faults =
-        cases.map(|text| Fixture::new(&[("content/a.md", "[@a]"), ("refs.bib", text)]).faults());
-    insta::assert_snapshot!(faults.concat().join("\n"));
-}

@@ -1,5 +1,6 @@
 //! Small books, from Markdown to files. No code is run: each directive's text names its outcome.
 
+mod citations;
 mod evidence;
 mod formulas;
 mod links;
@@ -13,6 +14,7 @@ use super::{Book, Rendered, Settings, render};
 use crate::base::asset::Asset;
 use crate::base::limits::Limits;
 use crate::base::source::{Excerpt, SourceFile, Sources, Span};
+use crate::book::labels::Labels;
 use crate::book::{Binder, CheckedPage, Claim, Manuscript, Outcome, Verdict};
 use crate::essay::{self, DirectiveKind};
 use crate::figure::{Align, Body, Figure, Picture, Play, Room, Table};
@@ -181,6 +183,7 @@ impl Fixture {
             bibliographies,
             macros: macros.as_ref(),
             limits: &settings.limits,
+            labels: &Labels::of(&settings.language),
             lone_file: settings.lone_file,
         });
         let mut site =
