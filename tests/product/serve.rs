@@ -16,8 +16,12 @@ impl Preview {
     }
 
     fn ask(&self, host: &str, path: &str) -> String {
+        self.ask_with(&format!("Host: {host}"), path)
+    }
+
+    fn ask_with(&self, headers: &str, path: &str) -> String {
         let (mut stream, mut answer) = (TcpStream::connect(&self.1).unwrap(), String::new());
-        write!(stream, "GET {path} HTTP/1.1\r\nHost: {host}\r\nConnection: close\r\n\r\n").unwrap();
+        write!(stream, "GET {path} HTTP/1.1\r\n{headers}\r\nConnection: close\r\n\r\n").unwrap();
         stream.read_to_string(&mut answer).unwrap();
         answer
     }
@@ -155,4 +159,60 @@ fn only_the_site_is_served_and_only_to_loopback_names() {
     }
     assert!(preview.ask("localhost", "/a").contains("location: /a/"));
     assert!(preview.ask("example.org", "/a/").starts_with("HTTP/1.1 403"));
+}
+
+#[test]
+fn each_file_has_its_type_and_unknown_text_is_text() {
+    let book = Book::of("[Rules](rules.quod)");
+    book.write("content/rules.quod", "k = 1");
+    let files = [
+        ("a.MP4", "video", "video/mp4"),
+        ("a.webm", "video", "video/webm"),
+        ("a.py", &format!("#{}", "é".repeat(3000)), "text/plain; charset=utf-8"),
+        ("LICENSE", "Free", "text/plain; charset=utf-8"),
+        ("a.bin", "\0\x01", "application/octet-stream"),
+    ];
+    files.iter().for_each(|(name, text, _)| _ = book.write(&format!("static/{name}"), text));
+    let preview = Preview::of(&book);
+    for (name, text, media_type) in files.into_iter().chain([("rules.quod", "k = 1", "text/plain")])
+    {
+        let answer = preview.ask("localhost", &format!("/{name}"));
+        assert!(answer.contains(&format!("content-type: {media_type}")), "{answer}");
+        assert!(answer.ends_with(&format!("\r\n\r\n{text}")), "{answer}");
+    }
+}
+
+#[test]
+fn any_part_of_a_file_can_be_asked_for() {
+    let book = Book::of("Words.");
+    book.write("static/a.mp4", "0123456789");
+    let preview = Preview::of(&book);
+    for (range, status, place, part) in [
+        ("bytes=2-4", 206, "2-4/10", "234"),
+        ("bytes=0-", 206, "0-9/10", "0123456789"),
+        ("bytes=9-18446744073709551615", 206, "9-9/10", "9"),
+        ("bytes=-3", 206, "7-9/10", "789"),
+        ("bytes=-30", 206, "0-9/10", "0123456789"),
+        ("bytes=10-", 416, "*/10", ""),
+        ("bytes=20-30", 416, "*/10", ""),
+        ("bytes=4-2", 200, "", "0123456789"),
+        ("bytes=0-1,4-5", 200, "", "0123456789"),
+        ("lines=1-2", 200, "", "0123456789"),
+    ] {
+        let answer = preview.ask_with(&format!("Host: localhost\r\nRange: {range}"), "/a.mp4");
+        let (head, body) = answer.split_once("\r\n\r\n").unwrap();
+        let given = head.lines().find_map(|line| line.strip_prefix("content-range: bytes "));
+        assert!(head.starts_with(&format!("HTTP/1.1 {status}")), "{range}: {head}");
+        assert_eq!((given.unwrap_or(""), body), (place, part), "{range}");
+    }
+}
+
+#[test]
+fn a_warning_is_shown_until_it_is_mended() {
+    let book = Book::of("There are 731 <b>ways</b>.");
+    let preview = Preview::of(&book);
+    let page = preview.until("/a/", "quod-warnings");
+    assert!(page.contains("731 &lt;b&gt;") && !page.contains("quod-errors"), "{page}");
+    book.write("content/a.md", "Mended.");
+    assert!(!preview.until("/a/", "Mended.").contains("quod-warnings"));
 }

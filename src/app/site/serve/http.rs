@@ -1,34 +1,26 @@
 //! Answers the browser from the site in memory, so that no other file can be asked for.
 
+use std::fs::File;
+use std::io;
 use std::net::{TcpListener, TcpStream};
 use std::sync::Arc;
 use std::time::Duration;
 
 use percent_encoding::percent_decode_str;
-use touche::header::{CACHE_CONTROL, CONTENT_TYPE, HOST, LOCATION};
-use touche::{Body, Request, Response, Server, http};
+use touche::header::{CACHE_CONTROL, CONTENT_TYPE, HOST, LOCATION, RANGE};
+use touche::{Body, Request, Response, Server};
 
-use super::{Preview, Snapshot};
+use super::file::{self, Content, HTML, in_memory};
+use super::{Notice, Preview, Snapshot};
 use crate::app::site::Failure;
 use crate::app::site::output::CLAIMS_FILE;
 
-const RELOAD_SCRIPT: &str = "/__quod/reload.js";
 const VERSIONS: &str = "/__quod/versions";
+const RELOAD_SCRIPT: &str = "/__quod/reload.js";
+const SCRIPTS: [(&str, &str); 2] =
+    [(RELOAD_SCRIPT, include_str!("reload.js")), ("/__quod/place.js", include_str!("place.js"))];
 /// Only a write shows that a reader has gone, so a quiet stream repeats itself this often.
 const LONGEST_SILENCE: Duration = Duration::from_secs(25);
-
-struct Answer {
-    status: u16,
-    media_type: &'static str,
-    body: Vec<u8>,
-    location: Option<String>,
-}
-
-impl Answer {
-    fn new(status: u16, path: &str, body: impl Into<Vec<u8>>) -> Self {
-        Self { status, media_type: media_type(path), body: body.into(), location: None }
-    }
-}
 
 /// Gives the port, which the system picks if `port` is zero.
 pub fn start(port: u16, preview: Arc<Preview>) -> Result<u16, Failure> {
@@ -52,22 +44,36 @@ fn converse(connection: TcpStream, preview: &Arc<Preview>) {
     _ = server.serve_single_thread(|request| respond(&request, preview));
 }
 
-fn respond(request: &Request<Body>, preview: &Arc<Preview>) -> http::Result<Response<Body>> {
-    let mut response = Response::builder().header(CACHE_CONTROL, "no-store");
-    let Answer { status, media_type, body, location } = match request.uri().path() {
-        _ if !is_for_loopback(request) => {
-            Answer::new(403, "", "this preview answers only to localhost")
-        }
-        VERSIONS => {
-            return response.header(CONTENT_TYPE, "text/event-stream").body(versions(preview));
-        }
-        RELOAD_SCRIPT => Answer::new(200, RELOAD_SCRIPT, include_str!("reload.js")),
-        url => answer(url, &preview.after(0, LONGEST_SILENCE)),
-    };
-    if let Some(location) = location {
-        response = response.header(LOCATION, location);
+fn respond(request: &Request<Body>, preview: &Arc<Preview>) -> io::Result<Response<Body>> {
+    let response = Response::builder().header(CACHE_CONTROL, "no-store");
+    let url = request.uri().path();
+    if !is_for_loopback(request) {
+        let refusal = in_memory("this preview answers only to localhost");
+        return file::send(response.status(403), "", refusal, None);
     }
-    response.status(status).header(CONTENT_TYPE, media_type).body(body.into())
+    if url == VERSIONS {
+        let response = response.header(CONTENT_TYPE, "text/event-stream");
+        return response.body(versions(preview)).map_err(io::Error::other);
+    }
+    if let Some((_, script)) = SCRIPTS.iter().find(|(name, _)| *name == url) {
+        return file::send(response, url, in_memory(*script), None);
+    }
+    let snapshot = preview.after(0, LONGEST_SILENCE);
+    let path = path_of(url);
+    let (response, path, content, range) = match snapshot.file(&path) {
+        Some(content) => (response, &*path, content, request.headers().get(RANGE)),
+        None if snapshot.file(&format!("{path}/index.html")).is_some() => {
+            (response.status(302).header(LOCATION, format!("{url}/")), "", in_memory(""), None)
+        }
+        None => {
+            let page = snapshot.file("404.html").unwrap_or_else(|| in_memory("<!doctype html>"));
+            (response.status(404), "404.html", page, None)
+        }
+    };
+    match file::media_type(path) {
+        Some(HTML) => file::send(response, path, snapshot.dress(content)?, None),
+        _ => file::send(response, path, content, range.and_then(|range| range.to_str().ok())),
+    }
 }
 
 /// Another site could read the preview by pointing its own name at this machine.
@@ -88,71 +94,33 @@ fn versions(preview: &Arc<Preview>) -> Body {
     }))
 }
 
-fn answer(url: &str, snapshot: &Snapshot) -> Answer {
+fn path_of(url: &str) -> String {
     let decoded = percent_decode_str(url).decode_utf8_lossy();
-    let path = format!(
-        "{}{}",
-        decoded.strip_prefix('/').unwrap_or(""),
-        if url.ends_with('/') { "index.html" } else { "" }
-    );
-    let mut answer = match snapshot.file(&path) {
-        Some(body) => Answer::new(200, &path, body),
-        None if snapshot.file(&format!("{path}/index.html")).is_some() => {
-            Answer { location: Some(format!("{url}/")), ..Answer::new(302, "", "") }
-        }
-        None => Answer::new(
-            404,
-            "404.html",
-            snapshot.file("404.html").unwrap_or_else(|| b"<!doctype html>".into()),
-        ),
-    };
-    if answer.media_type.starts_with("text/html") {
-        let page = String::from_utf8_lossy(&answer.body);
-        let (before, after) = page.split_at(page.rfind("</body>").unwrap_or(page.len()));
-        answer.body = [before, &snapshot.additions(), after].concat().into();
-    }
-    answer
+    let index = if url.ends_with('/') { "index.html" } else { "" };
+    format!("{}{index}", decoded.strip_prefix('/').unwrap_or(""))
 }
 
 impl Snapshot {
-    fn file(&self, path: &str) -> Option<Vec<u8>> {
+    fn file(&self, path: &str) -> Option<Box<dyn Content>> {
         let build = self.build.as_ref()?;
         match build.files.get(path) {
-            _ if path == CLAIMS_FILE => Some(build.to_json().into()),
-            Some(bytes) => Some(bytes.to_vec()),
-            None => std::fs::read(build.copies.get(path)?).ok(),
+            _ if path == CLAIMS_FILE => Some(in_memory(build.to_json())),
+            Some(bytes) => Some(in_memory(&bytes[..])),
+            None => Some(Box::new(File::open(build.copies.get(path)?).ok()?)),
         }
     }
 
-    /// The errors to lay over a page, and the script that reloads it.
-    fn additions(&self) -> String {
-        let overlay = self.errors.as_ref().map(|errors| {
-            let text = errors.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-            include_str!("overlay.html").replace("ERRORS", &text)
-        });
-        let script = format!(
-            "<script type=\"module\" src=\"{RELOAD_SCRIPT}\" data-version=\"{}\"></script>",
-            self.version
-        );
-        overlay.unwrap_or_default() + &script
-    }
-}
-
-fn media_type(path: &str) -> &'static str {
-    match &*path.rsplit('.').next().unwrap_or("").to_ascii_lowercase() {
-        "html" | "htm" => "text/html; charset=utf-8",
-        "css" => "text/css; charset=utf-8",
-        "js" | "mjs" => "text/javascript; charset=utf-8",
-        "txt" | "csv" | "md" | "" => "text/plain; charset=utf-8",
-        "json" => "application/json",
-        "xml" => "application/xml",
-        "pdf" => "application/pdf",
-        "svg" => "image/svg+xml",
-        "png" => "image/png",
-        "jpg" | "jpeg" => "image/jpeg",
-        "gif" => "image/gif",
-        "webp" => "image/webp",
-        "woff2" => "font/woff2",
-        _ => "application/octet-stream",
+    /// Adds to a page the build's messages, and the script that reloads it.
+    fn dress(&self, mut content: Box<dyn Content>) -> io::Result<Box<dyn Content>> {
+        let mut bytes = Vec::new();
+        content.read_to_end(&mut bytes)?;
+        let page = String::from_utf8_lossy(&bytes);
+        let (before, after) = page.split_at(page.rfind("</body>").unwrap_or(page.len()));
+        let notice = self.notice.as_ref().map(Notice::to_html).unwrap_or_default();
+        let version = self.version;
+        Ok(in_memory(format!(
+            "{before}{notice}\
+             <script type=\"module\" src=\"{RELOAD_SCRIPT}\" data-version=\"{version}\"></script>{after}"
+        )))
     }
 }

@@ -1,12 +1,15 @@
 //! `quod serve`: rebuilds on each change, and shows the result on loopback.
 
+mod file;
 mod http;
+mod notice;
 mod watch;
 
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::{Build, Failure, Project};
+use notice::Notice;
 
 /// What the server shows until the next build ends.
 #[derive(Clone, Default)]
@@ -14,8 +17,7 @@ struct Snapshot {
     /// Zero until the first build ends.
     version: u128,
     build: Option<Arc<Build>>,
-    /// Why the build failed, if it did.
-    errors: Option<String>,
+    notice: Option<Notice>,
 }
 
 #[derive(Default)]
@@ -36,12 +38,12 @@ impl Preview {
         waited.unwrap_or_else(PoisonError::into_inner).0.clone()
     }
 
-    fn publish(&self, build: Option<Build>, errors: Option<String>) {
+    fn publish(&self, build: Option<Build>, notice: Option<Notice>) {
         let mut snapshot = lock(&self.snapshot);
         // From the clock, so that a page left open notices a restarted server.
         let now = std::time::UNIX_EPOCH.elapsed().map_or(0, |age| age.as_micros());
         let build = build.map(Arc::new).or_else(|| snapshot.build.clone());
-        *snapshot = Snapshot { version: now.max(snapshot.version + 1), build, errors };
+        *snapshot = Snapshot { version: now.max(snapshot.version + 1), build, notice };
         self.changed.notify_all();
     }
 }
@@ -55,22 +57,27 @@ pub fn serve(mut project: Project, port: u16, tell: impl Fn(&str)) -> Result<(),
     loop {
         let cancel = watcher.arm()?;
         let start = Instant::now();
-        match project.build(&cancel) {
+        let built = project.build(&cancel);
+        let unwatched = watcher.failure().map_or(String::new(), |failure| {
+            format!("warning: {failure}; the preview will miss changes there\n")
+        });
+        match built {
             _ if cancel.is_requested() => {}
             Ok(build) => {
                 let notes = build.to_notes();
-                let (messages, summary) = (build.to_messages(false), build.to_summary());
-                let errors = (!build.is_ok()).then(|| format!("{messages}{summary}"));
-                preview.publish(Some(build), errors);
-                tell(&format!("{notes}{messages}{summary} ({} ms)", start.elapsed().as_millis()));
+                let messages = build.to_messages(false) + &unwatched;
+                let report = format!("{messages}{}", build.to_summary());
+                let notice = match build.is_ok() {
+                    true => (!messages.is_empty()).then_some(Notice::Warnings(messages)),
+                    false => Some(Notice::Errors(report.clone())),
+                };
+                preview.publish(Some(build), notice);
+                tell(&format!("{notes}{report} ({} ms)", start.elapsed().as_millis()));
             }
             Err(Failure(message)) => {
-                tell(&format!("error: {message}"));
-                preview.publish(None, Some(message));
+                tell(&format!("{unwatched}error: {message}"));
+                preview.publish(None, Some(Notice::Errors(message)));
             }
-        }
-        if let Some(failure) = watcher.failure() {
-            tell(&format!("warning: {failure}; the preview will miss changes there"));
         }
         watcher.wait();
     }
