@@ -1,19 +1,14 @@
 // Searches the book in the browser. Nothing that the reader types is sent anywhere.
 
+import { allHits, hits, terms, tokens } from "./search-terms.js";
+
+/** @typedef {import("./search-terms.js").Term} Term */
+/** @typedef {import("./search-terms.js").Token} Token */
 /** @typedef {{url: string, title: string, sections: [string, string, string][]}} Page */
-/** @typedef {{url: string, title: string, text: string, foldedTitle: string, foldedText: string}} Section */
+/** @typedef {{url: string, title: string, text: string, inTitle: Token[], inText: Token[]}} Section */
 
 const MOST_RESULTS = 40;
 const EXCERPT = 200;
-
-/**
- * Drops case and accents, and keeps every letter at its place.
- * @param {string} text
- */
-function fold(text) {
-  const bare = text.replace(/[\u00c0-\u1fff]/g, (letter) => letter.normalize("NFD")[0]);
-  return bare.replace(/[‘’]/g, "'").toLowerCase();
-}
 
 /** @returns {Promise<Section[]>} */
 async function load() {
@@ -24,46 +19,45 @@ async function load() {
     page.sections.map(([anchor, heading, text]) => {
       const title = heading ? `${page.title}: ${heading}` : page.title;
       const url = new URL(`./${page.url}${anchor}`, import.meta.url).href;
-      return { url, title, text, foldedTitle: fold(title), foldedText: fold(text) };
+      return { url, title, text, inTitle: tokens(title), inText: tokens(text) };
     }),
   );
 }
 
 /**
- * Zero unless every word is there. Titles, repeats and the whole phrase count for more.
+ * Zero unless every term is there. Titles, repeats and the whole phrase count for more.
  * @param {Section} section
- * @param {string[]} words
+ * @param {Term[]} wanted
  */
-function score({ foldedTitle, foldedText }, words) {
-  let total = foldedText.includes(words.join(" ")) ? 3 : 0;
-  for (const word of words) {
-    const inTitle = foldedTitle.includes(word) ? 4 + (20 * word.length) / foldedTitle.length : 0;
-    const inText = Math.log2(foldedText.split(word).length);
-    if (inTitle + inText === 0) return 0;
-    total += inTitle + inText;
+function score({ inTitle, inText }, wanted) {
+  let total = 0;
+  for (const term of wanted) {
+    const forTitle = hits(inTitle, term).length ? 4 + (20 * term.keys.length) / inTitle.length : 0;
+    const forText = Math.log2(hits(inText, term).length + 1);
+    if (forTitle + forText === 0) return 0;
+    total += forTitle + forText;
   }
-  return total;
+  const phrase = { keys: wanted.flatMap(({ keys }) => keys), isExact: false };
+  return total && total + (hits(inText, phrase).length ? 3 : 0);
 }
 
 /**
- * The text around the first match, with the words marked.
+ * The text around the first hit, with the hits marked.
  * @param {Section} section
- * @param {string[]} words
+ * @param {Term[]} wanted
  */
-function excerpt({ text, foldedText }, words) {
-  const places = words.map((word) => foldedText.indexOf(word)).filter((at) => at >= 0);
-  const first = places.length ? Math.min(...places) : 0;
-  const start = first < EXCERPT / 3 ? 0 : text.lastIndexOf(" ", first - EXCERPT / 3) + 1;
-  const end = `${text} `.indexOf(" ", Math.min(start + EXCERPT, text.length));
+function excerpt({ text, inText }, wanted) {
+  const found = allHits(inText, wanted);
+  const first = found[0]?.[0] ?? 0;
+  const start = first < EXCERPT / 3 ? 0 : (inText.find((token) => token.start >= first - EXCERPT / 3)?.start ?? 0);
+  const end = inText.find((token) => token.end > start + EXCERPT)?.end ?? text.length;
   const paragraph = document.createElement("p");
   let done = start;
-  for (let at = start; at < end; at++) {
-    const word = at >= done && words.find((word) => foldedText.startsWith(word, at));
-    if (!word) continue;
+  for (const [from, to] of found.filter(([from]) => from < end)) {
     const mark = document.createElement("mark");
-    mark.textContent = text.slice(at, at + word.length);
-    paragraph.append(text.slice(done, at), mark);
-    done = at + word.length;
+    mark.textContent = text.slice(from, to);
+    paragraph.append(text.slice(done, from), mark);
+    done = to;
   }
   paragraph.prepend(start > 0 ? "…" : "");
   paragraph.append(text.slice(done, end), end < text.length ? "…" : "");
@@ -76,22 +70,37 @@ const list = /** @type {HTMLElement} */ (document.querySelector(".search-results
 
 /** @param {Section[]} sections */
 function search(sections) {
-  const words = fold(input.value).split(/\s+/).filter(Boolean);
-  const scored = sections.map((section) => ({ section, score: words.length && score(section, words) }));
+  const wanted = terms(input.value);
+  const scored = sections.map((section) => ({ section, score: score(section, wanted) }));
   const found = scored.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
   const items = found.slice(0, MOST_RESULTS).map(({ section }) => {
     const link = document.createElement("a");
     link.href = section.url;
     link.textContent = section.title;
     const item = document.createElement("li");
-    item.append(link, excerpt(section, words));
+    item.append(link, excerpt(section, wanted));
     return item;
   });
   list.replaceChildren(...items);
   const count = `${found.length || "No"} ${found.length === 1 ? "section matches" : "sections match"}`;
   const cut = found.length > items.length ? `; here are the best ${items.length}` : "";
-  status.textContent = words.length ? `${count}${cut}.` : "";
+  status.textContent = input.value.trim() ? `${count}${cut}.` : "";
 }
+
+/**
+ * Leaves the query for `site.js` on the page that is opened. In the link, it would reach the server.
+ * @param {Event} event
+ */
+function handOver({ target }) {
+  if (!(target instanceof HTMLAnchorElement)) return;
+  try {
+    localStorage.setItem(`quod-search:${target.pathname}`, input.value);
+  } catch {
+    // With storage switched off, the page opens unmarked.
+  }
+}
+
+for (const way of ["click", "auxclick", "contextmenu"]) list.addEventListener(way, handOver);
 
 // The query lives in the fragment, which survives going back and never reaches the server.
 input.value ||= new URLSearchParams(location.hash.slice(1) || location.search).get("q") ?? "";

@@ -97,16 +97,22 @@ impl<'a> Reader<'a> {
         let outcome = self.page.outcomes.get(id.0);
         let Some(frame) = Frame::of_block(node, outcome) else { return };
         self.frame(&frame, |reader| match outcome {
-            Some(Outcome::Figure(figure)) => reader.panel_captions(figure),
+            Some(Outcome::Figure(figure)) => reader.figure(figure),
             Some(Outcome::Value(shown)) => reader.listing(&shown.text),
             _ => {}
         });
     }
 
-    fn panel_captions(&mut self, figure: &Figure) {
+    /// Reads the cells of its tables and the captions of its panels.
+    fn figure(&mut self, figure: &Figure) {
+        if let Body::Table(table) = &figure.body {
+            for row in &table.rows {
+                self.listing(&Vec::from_iter(row.iter().map(|cell| &*cell.text)).join(" · "));
+            }
+        }
         let Body::Panels { panels, .. } = &figure.body else { return };
         for panel in panels {
-            self.panel_captions(panel);
+            self.figure(panel);
             if let Some(caption) = &panel.caption {
                 self.listing(caption);
             }
