@@ -35,6 +35,60 @@ function unfoldDefinitions() {
   document.addEventListener("beforetoggle", unfold, { capture: true });
 }
 
+/** The open panel of evidence, and the button that opened it. */
+function openEvidence() {
+  const panel = document.querySelector(".evidence:popover-open");
+  if (!(panel instanceof HTMLElement)) return;
+  const button = document.querySelector(`[popovertarget="${panel.id}"]:not(.close)`);
+  return button ? { panel, button } : undefined;
+}
+
+/** Closes a panel when its claim is pressed again, and when the keyboard leaves it. */
+function dismissEvidence() {
+  // Pressing the words closes the panel, like any press outside it, and their click would open it again.
+  /** @type {Element | undefined} */
+  let wasOpen;
+  document.addEventListener("pointerdown", () => (wasOpen = openEvidence()?.button), { capture: true });
+  document.addEventListener("click", (event) => {
+    const label = event.target instanceof Element ? event.target.closest("label") : null;
+    if (!wasOpen || label?.control !== wasOpen) return;
+    event.preventDefault();
+    openEvidence()?.panel.hidePopover();
+  });
+  document.addEventListener("focusin", ({ target }) => {
+    const open = openEvidence();
+    if (!open || !(target instanceof Element) || target.contains(open.panel)) return;
+    if (target !== open.button && !open.panel.contains(target)) open.panel.hidePopover();
+  });
+}
+
+/** Where a panel is a sheet at the foot of the screen, moves its claim out from under it. */
+function keepClaimsInView() {
+  const MARGIN = 12;
+  const uncover = () => {
+    const open = openEvidence();
+    const claim = open?.button.closest("[data-verdict]")?.getBoundingClientRect();
+    const sheet = open?.panel.getBoundingClientRect();
+    if (!claim || !sheet || sheet.bottom < innerHeight - 1) return;
+    const distance = Math.min(claim.bottom + MARGIN - sheet.top, claim.top - MARGIN);
+    if (distance > 0) scrollBy(0, distance);
+  };
+  document.addEventListener("toggle", uncover, { capture: true });
+}
+
+/** Marks the words that led here from the search page. */
+async function markSearch() {
+  const key = `quod-search:${location.pathname}`;
+  let query;
+  try {
+    query = localStorage.getItem(key);
+    localStorage.removeItem(key);
+  } catch {
+    // With storage switched off, nothing was left.
+  }
+  if (query) await (await import("./search-hits.js")).showHits(query);
+}
+
 /** Not every browser lets a keyboard reach a box that scrolls. */
 function reachScrollers() {
   const observer = new ResizeObserver((entries) => {
@@ -79,6 +133,9 @@ function spellDates() {
 
 offerThemes();
 unfoldDefinitions();
+dismissEvidence();
+keepClaimsInView();
 followSections();
 spellDates();
+markSearch().catch(reportError);
 document.fonts.ready.then(reachScrollers);

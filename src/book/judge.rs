@@ -19,6 +19,7 @@ use crate::number::Notation;
 
 /// Items of a list, and characters of any value, that the evidence shows.
 const LONGEST_SHOWN: usize = 1000;
+const MOST_ROUNDINGS: usize = 4;
 
 pub const FRUITLESS_SEARCH: &str = "a search up to a bound found nothing, and that settles nothing";
 
@@ -40,6 +41,7 @@ impl Judgement {
             formal: None,
             reading: None,
             value: None,
+            roundings: Vec::new(),
             ranges: Vec::new(),
             solved: Vec::new(),
             seeds: Vec::new(),
@@ -190,6 +192,7 @@ pub fn span(
         let is_short = value.known_length().is_none_or(|length| length <= LONGEST_SHOWN);
         let shown = is_short.then(|| value.shown("", notation).ok()).flatten();
         judgement.claim.value = shown.filter(|shown| shown.text.len() <= LONGEST_SHOWN);
+        judgement.claim.roundings = comparison.roundings().take(MOST_ROUNDINGS).collect();
         Ok(judgement)
     };
     Judgement::conclude(page.claim(code, judge), place)

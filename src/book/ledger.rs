@@ -32,7 +32,7 @@ pub struct Wording {
 pub fn wording(verdict: Verdict) -> Wording {
     let (name, title, meaning) = match verdict {
         Verdict::Proved => {
-            ("proved", "Proved", "True in all of infinitely many cases, as decided by the prover.")
+            ("proved", "Proved", "A statement about infinitely many cases, settled by the prover.")
         }
         Verdict::Verified => {
             ("verified", "Verified", "Computed in full, or settled by finding an example.")

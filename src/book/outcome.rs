@@ -3,12 +3,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::base::asset::Asset;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::SourceFile;
 use crate::essay::{DirectiveId, Document};
 use crate::figure::Figure;
-use crate::lang::machine::{Definitions, Read};
+use crate::lang::machine::{Certificate, Definitions, Read};
 use crate::lang::value::Shown;
 
 #[derive(Clone, Debug)]
@@ -90,6 +89,8 @@ pub struct Claim {
     pub reading: Option<String>,
     /// The exact value behind a typed one.
     pub value: Option<Shown>,
+    /// The first few typed numbers that are not exact.
+    pub roundings: Vec<Rounding>,
     /// What was covered, in words, such as `n from 1 to 1,000`.
     pub ranges: Vec<String>,
     /// The solved tables and proofs that the verdict rests on, in words.
@@ -100,5 +101,14 @@ pub struct Claim {
     pub certified: bool,
     pub definitions: Definitions,
     /// Proof certificates, for the site to publish.
-    pub certificates: Vec<Asset>,
+    pub certificates: Vec<Certificate>,
+}
+
+/// A typed number that gives its value only to so many digits.
+#[derive(Clone, Debug)]
+pub struct Rounding {
+    pub typed: String,
+    /// The value in the same unit, with a few more digits.
+    pub finer: String,
+    pub is_cut_off: bool,
 }

@@ -38,7 +38,7 @@ fn damaged_text_breaks_no_target() {
 fn a_damaged_certificate_is_refused_or_still_right() {
     let certificate = with_page(Context::default(), |page, sources| {
         let claim = excerpt(&sources, "all(floor(n * phi) != 2 * n - 5 for n in naturals)");
-        page.claim(&claim, |_| Ok(())).unwrap().1.evidence.certificates[0].bytes.to_vec()
+        page.claim(&claim, |_| Ok(())).unwrap().1.evidence.certificates[0].file.bytes.to_vec()
     });
     mutate("certificates", &certificate[..certificate.len() - blake3::OUT_LEN], 3000);
 }

@@ -128,7 +128,7 @@ impl Build {
                     counterexample: (!claim.counterexample.is_empty())
                         .then(|| Bindings(&claim.counterexample)),
                     certified: claim.certified,
-                    certificates: claim.certificates.iter().map(|asset| &*asset.path).collect(),
+                    certificates: claim.certificates.iter().map(|each| &*each.file.path).collect(),
                 }
             }));
             let loose = page.numbers.loose.iter();

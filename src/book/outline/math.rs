@@ -57,6 +57,7 @@ impl<'a> Reader<'a> {
                 uses: Vec::new(),
                 grounds: None,
                 is_argued: false,
+                proof_start: None,
             });
             self.outline.formulas.insert(id, own);
         }

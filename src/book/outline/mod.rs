@@ -137,6 +137,8 @@ pub struct Premises {
     pub grounds: Option<Grounds>,
     /// Whether a proof in prose goes with it.
     pub is_argued: bool,
+    /// Where that proof starts in [`Outline::text`].
+    proof_start: Option<usize>,
 }
 
 /// What the author offers for a statement in place of a `check`.

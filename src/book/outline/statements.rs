@@ -27,7 +27,8 @@ impl<'a> Reader<'a> {
         }
         self.blocks(&node.children);
         if let Some(listed) = listed {
-            self.outline.claims[listed].text.end = self.outline.text.len();
+            let proof_within = self.outline.statements[index].proof_start;
+            self.outline.claims[listed].text.end = proof_within.unwrap_or(self.outline.text.len());
         }
     }
 
@@ -52,7 +53,9 @@ impl<'a> Reader<'a> {
         let (name, number) = if statement.kind.is_argument() {
             // What a proof leans on, its theorem leans on.
             if let Some(subject) = self.subject {
-                self.outline.statements[subject].uses.append(&mut uses);
+                let subject = &mut self.outline.statements[subject];
+                subject.uses.append(&mut uses);
+                subject.proof_start.get_or_insert(self.outline.text.len());
             }
             (statement_name(statement.kind), statement_name(statement.kind))
         } else {
@@ -72,6 +75,7 @@ impl<'a> Reader<'a> {
             uses,
             grounds,
             is_argued: false,
+            proof_start: None,
         });
         index
     }

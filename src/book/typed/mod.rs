@@ -5,6 +5,7 @@ mod list;
 mod mend;
 mod set;
 
+use super::Rounding;
 use crate::base::fault::{Fault, Result};
 use crate::base::meter;
 use crate::essay::Typed;
@@ -32,6 +33,8 @@ pub struct Comparison {
     /// Whether only agreement matters, and not how the two differ.
     is_trial: bool,
     leaves: Vec<Leaf>,
+    /// Each number that agrees, as it was typed and read, with its value.
+    agreed: Vec<(String, Numeral, Number)>,
     /// The first difference, in words.
     pub difference: Option<String>,
     /// Whether new numbers in the old places would remove every difference.
@@ -70,6 +73,7 @@ impl Comparison {
             notation,
             is_trial: false,
             leaves: Vec::new(),
+            agreed: Vec::new(),
             difference: None,
             is_mendable: true,
             doubt: None,
@@ -86,6 +90,14 @@ impl Comparison {
                 difference.replacen(&format!("`{}`", text.trim()), &format!("`{}`", typed.text), 1);
         }
         Ok(comparison)
+    }
+
+    /// The typed numbers that agree with their values without being equal to them.
+    pub fn roundings(&self) -> impl Iterator<Item = Rounding> {
+        self.agreed.iter().filter_map(|(typed, numeral, value)| {
+            let finer = numeral.finer(value).ok()??;
+            Some(Rounding { typed: typed.clone(), finer, is_cut_off: numeral.is_cut_off() })
+        })
     }
 
     /// These are exact, so nothing is rounded, and no new digits could mend them.
@@ -151,6 +163,7 @@ impl Comparison {
         let agrees = numeral.as_ref().map(|numeral| numeral.agrees_with(value, self.rough));
         if agrees.transpose()? == Some(true) {
             self.leaves.push(Leaf { typed: text.into(), correction: None });
+            self.agreed.extend(numeral.map(|numeral| (text.into(), numeral, value.clone())));
             return Ok(());
         }
         if self.is_trial {

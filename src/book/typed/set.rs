@@ -80,8 +80,14 @@ impl Comparison {
     }
 
     fn agrees(&self, piece: &str, member: &Value) -> bool {
-        let mut trial =
-            Self { is_trial: true, leaves: Vec::new(), difference: None, doubt: None, ..*self };
+        let mut trial = Self {
+            is_trial: true,
+            leaves: Vec::new(),
+            agreed: Vec::new(),
+            difference: None,
+            doubt: None,
+            ..*self
+        };
         trial.compare(piece, member).is_ok() && trial.difference.is_none()
     }
 

@@ -18,6 +18,7 @@ use crate::lang::machine::Engine;
 use crate::lang::value::Args;
 use crate::lang::value::Value;
 use crate::lang::value::builtins;
+use crate::number::group_digits;
 use solve::{Census, Solution};
 
 builtins! {
@@ -39,7 +40,7 @@ pub struct FoxAndGeese {
     /// Each point as `(row, column)`.
     points: Vec<Value>,
     engine: Rc<Engine>,
-    /// How the evidence names the table of each flock size.
+    /// How the evidence names the tables up to each flock size. Each is solved from the smaller ones.
     table_names: Vec<String>,
     solution: RefCell<Option<Solution>>,
     census: RefCell<Option<Census>>,
@@ -63,12 +64,13 @@ fn fox_and_geese(engine: &Engine, args: Args) -> Result<Value> {
         geese_retreat: flag(geese_retreat, "`geese_retreat`", true)?,
     };
     let variant: String = departures(options).map(|option| format!(", {option}")).collect();
+    let name = format!("Fox and Geese on {} points{variant}", board.size());
+    let mut arrangements = 0;
     let table_name = |geese| {
-        let birds = if geese == 1 { "goose" } else { "geese" };
-        format!(
-            "the table of Fox and Geese with {geese} {birds} on {} points{variant}",
-            board.size()
-        )
+        arrangements += board.arrangements(geese);
+        let count = group_digits(&arrangements.to_string(), ',', 3);
+        let flock = if geese == 0 { "no".into() } else { format!("0 to {geese}") };
+        format!("the solution of {name}, for all {count} arrangements of a fox and {flock} geese")
     };
     Ok(Value::object(FoxAndGeese {
         points: each(board.points()).map(|point| board.cell(point).into()).collect(),
@@ -112,7 +114,7 @@ impl FoxAndGeese {
         }
         let solution = Ref::filter_map(self.solution.borrow(), Option::as_ref)
             .map_err(|_| Fault::new("this game has not been solved"))?;
-        self.engine.rests_on(&self.table_names[geese], solution.is_certified());
+        self.rests_on(geese, solution.is_certified());
         Ok(solution)
     }
 
@@ -129,8 +131,13 @@ impl FoxAndGeese {
         }
         let (wins, is_certified) =
             known().ok_or_else(|| Fault::new("this game has not been solved"))?;
-        self.engine.rests_on(&self.table_names[geese], is_certified);
+        self.rests_on(geese, is_certified);
         Ok(wins)
+    }
+
+    fn rests_on(&self, geese: usize, is_certified: bool) {
+        let names = &self.table_names;
+        self.engine.rests_on_largest(&names[0], geese as u64, &names[geese], is_certified);
     }
 
     /// Memory is the limit on one job, so no job costs more than a small share of the steps. The

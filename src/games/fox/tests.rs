@@ -140,7 +140,8 @@ fn every_use_of_a_table_is_evidence() {
                 let evidence = evidence(code);
                 assert_eq!(
                     evidence.solved,
-                    ["the table of Fox and Geese with 4 geese on 9 points"]
+                    ["the solution of Fox and Geese on 9 points, \
+                      for all 1,467 arrangements of a fox and 0 to 4 geese"]
                 );
                 assert_eq!(evidence.is_uncertified, !certify);
             }

@@ -114,7 +114,9 @@ impl Heaps {
         meter::spend(100)?;
         let columns = self.engine.solve(|context| self.game.pairs(count, context))?;
         let digits = group_digits(&count.to_string(), ',', 3);
-        self.engine.rests_on(
+        self.engine.rests_on_largest(
+            &self.name,
+            count,
             &format!("the first {digits} losing pairs of {}", self.name),
             self.engine.context().certify,
         );

@@ -6,12 +6,11 @@ use std::collections::HashMap;
 use std::rc::{Rc, Weak};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::evidence::{Evidence, Trial, add_once};
+use super::evidence::{Certificate, Evidence, Trial, add_once};
 use super::history::History;
 use super::modules::Modules;
 use super::quantifiers::{Question, Watch};
 use super::stack::Stack;
-use crate::base::asset::Asset;
 use crate::base::context::Context;
 use crate::base::fault::{Fault, Raised, Result};
 use crate::base::meter;
@@ -170,12 +169,20 @@ impl Engine {
     /// Records that the running code used a solved table or a proof.
     pub fn rests_on(&self, what: &str, is_certified: bool) {
         let mut evidence = self.evidence.borrow_mut();
-        add_once(&mut evidence.solved, what);
+        evidence.note_solved(what);
+        evidence.is_uncertified |= !is_certified;
+    }
+
+    /// As [`Self::rests_on`], for one of a series of results. The evidence keeps only the words for
+    /// the largest, so they must take in the smaller ones.
+    pub fn rests_on_largest(&self, series: &str, size: u64, what: &str, is_certified: bool) {
+        let mut evidence = self.evidence.borrow_mut();
+        evidence.note_largest(series, size, what);
         evidence.is_uncertified |= !is_certified;
     }
 
     /// Has the site publish a proof certificate beside the claim that used it.
-    pub fn publish(&self, certificate: &Asset) {
+    pub fn publish(&self, certificate: &Certificate) {
         self.evidence.borrow_mut().publish(certificate);
     }
 

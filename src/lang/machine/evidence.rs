@@ -4,17 +4,38 @@ use crate::base::asset::Asset;
 use crate::base::fault::Fault;
 use crate::base::source::Span;
 
+const MOST_LISTED: usize = 12;
+const UNLISTED: &str = "others, too many to list";
+
 #[derive(Clone, Debug, Default)]
 pub struct Evidence {
     /// The solved tables and proofs, in words.
     pub solved: Vec<String>,
+    ranks: Vec<Rank>,
     pub is_uncertified: bool,
-    pub certificates: Vec<Asset>,
+    pub certificates: Vec<Certificate>,
     /// The seeds of the random numbers that it drew.
     pub seeds: Vec<String>,
     /// Why no claim may rest on that code.
     pub flaw: Option<Fault>,
     pub(super) trials: Vec<(Span, Trial)>,
+}
+
+/// Marks a line of `solved` as one of a series, in which the largest speaks for all.
+#[derive(Clone, Debug)]
+struct Rank {
+    line: usize,
+    series: String,
+    size: u64,
+}
+
+/// A proof that the site publishes.
+#[derive(Clone, Debug)]
+pub struct Certificate {
+    pub file: Asset,
+    /// The part of a claim that it settles, as the author wrote it.
+    pub statement: String,
+    pub holds: bool,
 }
 
 /// What came of a quantifier that was only tested. Code can tell how it went without looking at
@@ -27,7 +48,6 @@ pub(super) enum Trial {
 }
 
 pub(super) fn add_once(list: &mut Vec<String>, item: &str) {
-    const MOST_LISTED: usize = 12;
     if list.len() < MOST_LISTED && !list.iter().rev().any(|had| had == item) {
         list.push(item.into());
     }
@@ -41,6 +61,24 @@ impl Evidence {
             && self.seeds.is_empty()
             && self.flaw.is_none()
             && self.trials.is_empty()
+    }
+
+    pub(super) fn note_solved(&mut self, what: &str) {
+        if self.solved.len() <= MOST_LISTED && !self.solved.iter().rev().any(|had| had == what) {
+            self.solved.push(if self.solved.len() < MOST_LISTED { what } else { UNLISTED }.into());
+        }
+    }
+
+    pub(super) fn note_largest(&mut self, series: &str, size: u64, what: &str) {
+        match self.ranks.iter_mut().find(|rank| rank.series == series) {
+            Some(rank) if rank.size >= size => {}
+            Some(rank) => (rank.size, self.solved[rank.line]) = (size, what.into()),
+            None if self.solved.len() >= MOST_LISTED => self.note_solved(what),
+            None => {
+                self.ranks.push(Rank { line: self.solved.len(), series: series.into(), size });
+                self.solved.push(what.into());
+            }
+        }
     }
 
     pub(super) fn note_trial(&mut self, place: Span, trial: Trial) {
@@ -59,14 +97,19 @@ impl Evidence {
         Some(fault.at(*place).through(claim))
     }
 
-    pub(super) fn publish(&mut self, certificate: &Asset) {
-        if self.certificates.iter().all(|had| had.path != certificate.path) {
+    pub(super) fn publish(&mut self, certificate: &Certificate) {
+        if self.certificates.iter().all(|had| had.file.path != certificate.file.path) {
             self.certificates.push(certificate.clone());
         }
     }
 
     pub fn absorb(&mut self, other: &Self) {
-        other.solved.iter().for_each(|what| add_once(&mut self.solved, what));
+        for (line, what) in other.solved.iter().enumerate() {
+            match other.ranks.iter().find(|rank| rank.line == line) {
+                Some(rank) => self.note_largest(&rank.series, rank.size, what),
+                None => self.note_solved(what),
+            }
+        }
         other.seeds.iter().for_each(|seed| add_once(&mut self.seeds, seed));
         other.certificates.iter().for_each(|certificate| self.publish(certificate));
         other.trials.iter().for_each(|&(place, trial)| self.note_trial(place, trial));

@@ -18,7 +18,7 @@ mod steps;
 
 pub use attributes::{Super, method_kind, own_attribute, set_attribute, set_own_attribute};
 pub use engine::{Engine, Library, Read, Session, Shared};
-pub use evidence::Evidence;
+pub use evidence::{Certificate, Evidence};
 pub use folds::{beats, better, no_items};
 pub use history::{Definitions, Grounds};
 pub use page::Page;

@@ -5,6 +5,8 @@ mod read;
 mod restyle;
 mod tex;
 
+use std::cmp::Ordering;
+
 use dashu_int::IBig;
 
 pub use notation::Notation;
@@ -124,6 +126,25 @@ impl Numeral {
         let least = if is_power_of_ten { -1 } else { -10 };
         let twentieths = counted.sub(&Number::Int(digits))?.mul(&20.into())?;
         Ok(twentieths.compare(&least.into())?.is_ge() && twentieths.compare(&10.into())?.is_le())
+    }
+
+    /// `value` in this numeral's unit and to two more digits, or `None` if this is just that value.
+    pub fn finer(&self, value: &Number) -> Result<Option<String>> {
+        if self.face_value()?.compare(value)?.is_eq() {
+            return Ok(None);
+        }
+        let (unit, power) = &self.style.suffix;
+        let size = value.div(&power_of_ten(*power)?)?;
+        let count = digits_of(&self.digits)?.len().max(2) + 2;
+        let (digits, exponent) = size.significant(count, Number::truncate)?;
+        let kept = Number::Int(digits).mul(&power_of_ten(exponent + 1 - count as i64)?)?;
+        let mut text = size.leading_digits(count)?;
+        if kept.compare(&size).is_ok_and(Ordering::is_eq)
+            && let Some((digits, power)) = text.split_once('…')
+        {
+            text = digits.trim_end_matches('0').trim_end_matches('.').to_owned() + power;
+        }
+        Ok(Some(self.style.notation.write(&text) + unit))
     }
 
     /// The significant digits, and the power of ten of the last. Zeros after a point always count.

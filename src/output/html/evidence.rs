@@ -7,12 +7,16 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::highlight;
+use super::ledger::KERNEL_ANCHOR;
 use super::markup::{Escaped, grouped, put};
 use crate::book::ledger::{Wording, bindings, wording};
 use crate::book::outline::Grounds;
 use crate::book::text::{encode, shorten};
-use crate::book::{Claim, Verdict};
-use crate::lang::machine::Definitions;
+use crate::book::{Claim, Rounding, Verdict};
+use crate::lang::machine::{Certificate, Definitions};
+
+/// A claim's further certificates are folded away.
+const CERTIFICATES_IN_VIEW: usize = 4;
 
 /// What a panel shows beside the claim itself.
 pub struct Subject<'a> {
@@ -25,6 +29,7 @@ pub struct Subject<'a> {
     pub grounds: Option<Grounds>,
     /// The way from the page to the site's root.
     pub root: &'a str,
+    pub ledger: &'a str,
 }
 
 #[derive(Default)]
@@ -37,31 +42,16 @@ pub struct Panels {
 
 impl Panels {
     pub fn add(&mut self, claim: &Claim, subject: &Subject) {
-        let Wording { name, title, mut meaning } = wording(claim.verdict);
-        if claim.verdict == Verdict::Verified {
-            meaning = match (&subject.value, claim.witness.is_empty()) {
-                (Some(_), _) => "What is printed agrees with the computed value.",
-                (None, false) => "An example was found, and it settles the claim.",
-                (None, true) => "A finite statement, computed in full.",
-            };
-        }
-        meaning = match subject.grounds {
-            Some(Grounds::Proof) => {
-                "Argued in prose. No computation checks the argument, so it is for you to judge."
-            }
-            Some(Grounds::Premises) => {
-                "Drawn from the statements named beneath it. No computation checks that step."
-            }
-            None => meaning,
-        };
+        let Wording { name, title, .. } = wording(claim.verdict);
+        let meaning = meaning(claim, subject);
         let facts = self.facts(claim, subject);
         let id = subject.id;
         put!(
             self.html,
             "<div class=\"evidence is-{name}\" id=\"quod-evidence-{id}\" popover role=\"dialog\" \
-             aria-label=\"Evidence\"><button class=\"close\" popovertarget=\"quod-evidence-{id}\" \
-             popovertargetaction=\"hide\" aria-label=\"Close\"></button>\
-             <p><b class=\"verdict\">{title}</b> {meaning}</p>{facts}</div>\n"
+             aria-label=\"Evidence\"><p><b class=\"verdict\">{title}</b> {meaning}</p>{facts}\
+             <button class=\"close\" popovertarget=\"quod-evidence-{id}\" \
+             popovertargetaction=\"hide\" aria-label=\"Close\"></button></div>\n"
         );
     }
 
@@ -84,25 +74,17 @@ impl Panels {
             subject.formal.iter().map(|html| format!("<div class=\"formal\">{html}</div>"));
         row(term, formal.chain(subject.code.map(listing)).collect());
         row("Value", Vec::from_iter(subject.value.clone()));
+        row("In the text", claim.roundings.iter().map(rounding).collect());
         row("Counterexample", found(&claim.counterexample));
         row("Example", found(&claim.witness));
-        row("Range", texts(&claim.ranges));
-        row("Cases", Vec::from_iter(claim.cases.map(grouped)));
+        row("Covered", Vec::from_iter(coverage(claim)));
         row("Rests on", texts(&claim.solved));
         let drawn =
             |seed: &String| format!("Random numbers were drawn, from seed {}.", Escaped(seed));
         row("Chance", claim.seeds.iter().map(drawn).collect());
-        let kernel = match (claim.solved.is_empty(), claim.certified) {
-            (true, _) => "Not involved: this was computed directly, with no solver.",
-            (false, true) => "Rechecked all that this rests on.",
-            (false, false) => "<strong>Skipped.</strong> The solver’s work was not rechecked.",
-        };
-        row("Kernel", Vec::from_iter(subject.code.map(|_| kernel.to_owned())));
-        let certificates = claim.certificates.iter().map(|asset| {
-            let name = Escaped(asset.path.rsplit('/').next().unwrap_or_default());
-            format!("<a href=\"{}{}\" download>{name}</a>", subject.root, encode(&asset.path))
-        });
-        row("Certificate", certificates.collect());
+        row("Kernel", Vec::from_iter(subject.code.map(|_| kernel(claim, subject.ledger))));
+        let term = if claim.certificates.len() == 1 { "Certificate" } else { "Certificates" };
+        row(term, certificates(&claim.certificates, subject.root));
         let Definitions { nearest, earlier_count, first_used } = &claim.definitions;
         first_used.iter().for_each(|code| _ = self.place(code));
         let earlier = (*earlier_count > 0).then(|| {
@@ -141,6 +123,84 @@ impl Panels {
         }
         self.html
     }
+}
+
+fn meaning(claim: &Claim, subject: &Subject) -> &'static str {
+    match (subject.grounds, claim.verdict) {
+        (Some(Grounds::Proof), _) => {
+            "Argued in prose. No computation checks the argument, so it is for you to judge."
+        }
+        (Some(Grounds::Premises), _) => {
+            "Drawn from the statements named beneath it. No computation checks that step."
+        }
+        (_, Verdict::Verified) if !claim.roundings.is_empty() => {
+            "What is printed agrees with the computed value, as far as its digits go."
+        }
+        (_, Verdict::Verified) if subject.value.is_some() => {
+            "What is printed agrees with the computed value."
+        }
+        (_, Verdict::Verified) if claim.witness.is_empty() => {
+            "A finite statement, computed in full."
+        }
+        (_, Verdict::Verified) => "Settled by a computation, which found an example.",
+        (_, verdict) => wording(verdict).meaning,
+    }
+}
+
+fn rounding(Rounding { typed, finer, is_cut_off }: &Rounding) -> String {
+    let (typed, finer) = (Escaped(typed), Escaped(finer));
+    match is_cut_off {
+        true => format!("{finer} is cut short to {typed}"),
+        false => format!("{finer} is rounded to {typed}"),
+    }
+}
+
+/// A search that ends at an example has not been through its whole range.
+fn coverage(claim: &Claim) -> Option<String> {
+    let ranges = Escaped(&claim.ranges.join("; ")).to_string();
+    let cases = match claim.cases {
+        None => return (!ranges.is_empty()).then_some(ranges),
+        Some(1) => "1 case".to_owned(),
+        Some(count) => format!("{} cases", grouped(count)),
+    };
+    let has_stopped = !claim.counterexample.is_empty() || !claim.witness.is_empty();
+    Some(match (ranges.is_empty(), has_stopped) {
+        (true, _) => format!("{cases} of the statement above"),
+        (false, false) => format!("{cases} of the statement above, with {ranges}"),
+        (false, true) => format!("{cases}, up to that one, in a search of {ranges}"),
+    })
+}
+
+fn kernel(claim: &Claim, ledger: &str) -> String {
+    let part = match (claim.solved.is_empty(), claim.certified) {
+        (true, _) => "This was computed directly, with no solved game or proof to recheck.",
+        (false, true) => "Rechecked each result under “Rests on”.",
+        (false, false) => "<strong>Skipped.</strong> The solver’s work was not rechecked.",
+    };
+    format!("{part} <a href=\"{ledger}#{KERNEL_ANCHOR}\">What is the kernel?</a>")
+}
+
+fn certificates(certificates: &[Certificate], root: &str) -> Vec<String> {
+    let describe = |Certificate { file, statement, holds }: &Certificate| {
+        let name = Escaped(file.path.rsplit('/').next().unwrap_or_default());
+        let answer = if *holds { "Proves" } else { "Disproves" };
+        format!(
+            "{answer}{}To recheck it, <a href=\"{root}{}\" download>download the certificate</a> \
+             and run <code>quod verify {name}</code>",
+            listing(statement),
+            encode(&file.path),
+        )
+    };
+    let mut details: Vec<_> = certificates.iter().map(describe).collect();
+    if details.len() > CERTIFICATES_IN_VIEW {
+        let rest = details.split_off(CERTIFICATES_IN_VIEW);
+        details.push(format!(
+            "<details><summary>{} more</summary><div>{}</div></details>",
+            grouped(rest.len() as u64),
+            rest.join("</div><div>"),
+        ));
+    }
+    details
 }
 
 fn listing(code: &str) -> String {

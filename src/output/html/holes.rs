@@ -6,7 +6,7 @@ use super::Book;
 use super::draft::Hole;
 use super::markup::{Escaped, put};
 use super::phrase::Printer;
-use super::routes::Routes;
+use super::routes::{Routes, root};
 use super::typeset::Typesetter;
 use crate::base::diagnostic::Diagnostic;
 use crate::book::Verdict;
@@ -41,6 +41,10 @@ impl<'a> Resolver<'a> {
             }
             Hole::Url { written, span, image } => {
                 Escaped(&self.url(written, *span, *image)).to_string()
+            }
+            Hole::Ledger => {
+                let routes = self.index.routes;
+                root(&routes.folders[self.page]) + &routes.ledger
             }
             Hole::Uses(statement) => {
                 let Some(support) = &chapter.supports[*statement] else { return String::new() };

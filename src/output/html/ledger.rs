@@ -6,6 +6,38 @@ use super::phrase::remark;
 use crate::book::Chapter;
 use crate::book::ledger::{self, VERDICTS, Wording, wording};
 
+/// The place in the key that each claim's evidence links to.
+pub const KERNEL_ANCHOR: &str = "kernel";
+
+/// Each term's anchor, name and meaning.
+const KEY: [[&str; 3]; 4] = [
+    [
+        "solver",
+        "Solver and prover",
+        "The programs that work out who wins a game, and that search for a proof. They are fast and \
+         intricate, so their answers are not taken on trust.",
+    ],
+    [
+        KERNEL_ANCHOR,
+        "Kernel",
+        "A small, plain program that rechecks those answers: a solved game against its rules, and a \
+         proof step by step. It uses none of their search code, so a mistake in a search cannot \
+         pass as a result. Plain computation, such as a sum, does not go through it.",
+    ],
+    [
+        "certificate",
+        "Certificate",
+        "A file that holds a whole proof. The command <code>quod verify FILE</code> runs the kernel \
+         on it again, and prints the statement that it settles.",
+    ],
+    [
+        "formal-statement",
+        "Formal statement",
+        "The code that was checked. No program can tell whether it says what the prose says, so the \
+         evidence shows it for you to compare.",
+    ],
+];
+
 /// One page's lines under each verdict. The ledger stands one folder below the root.
 pub fn lines(chapter: &Chapter, card: &Card) -> [String; VERDICTS.len()] {
     let entries: Vec<_> = ledger::entries(chapter).collect();
@@ -41,14 +73,32 @@ pub fn content(pages: &[&Digest]) -> String {
             sections,
             "<section class=\"ledger is-{name}\">\n<h2 id=\"{name}\">{title}</h2>\n<p>{meaning}</p>\n"
         );
-        for page in pages.iter().filter(|page| !page.ledger[place].is_empty()) {
-            put!(sections, "<h3>{}</h3>\n<ul>\n{}</ul>\n", page.card.title, page.ledger[place]);
+        for Digest { card, ledger, .. } in pages {
+            let Some(tally) = card.verdicts.iter().find(|tally| tally.name == name) else {
+                continue;
+            };
+            put!(
+                sections,
+                "<h3 id=\"{}\">{} <small>{} {name}</small></h3>\n<ul>\n{}</ul>\n",
+                Escaped(&tally.anchor),
+                card.title,
+                grouped(tally.count as u64),
+                ledger[place],
+            );
         }
         sections += "</section>\n";
     }
     if totals.is_empty() {
         totals
     } else {
-        format!("<ul class=\"totals\">{totals}</ul>\n{sections}")
+        format!("<ul class=\"totals\">{totals}</ul>\n{}{sections}", key())
     }
+}
+
+fn key() -> String {
+    let mut html = String::from("<dl class=\"key\">\n");
+    for [anchor, term, meaning] in KEY {
+        put!(html, "<div id=\"{anchor}\"><dt>{term}</dt><dd>{meaning}</dd></div>\n");
+    }
+    html + "</dl>\n"
 }

@@ -47,6 +47,8 @@ pub struct Card {
 pub struct Tally {
     pub name: &'static str,
     pub count: usize,
+    /// Where the ledger lists them.
+    pub anchor: String,
     /// Whether these are refutations, and the author expected them all.
     pub on_purpose: bool,
 }
@@ -59,7 +61,7 @@ pub struct Variables<'a> {
     pub content: String,
     pub contents: String,
     pub references: &'a str,
-    pub evidence: &'a str,
+    pub evidence: String,
     pub previous: Option<Link>,
     pub next: Option<Link>,
 }
@@ -127,7 +129,9 @@ impl<'a> Filled<'a> {
             let mut claims = outline.claims.iter().filter(|claim| claim.verdict == verdict);
             let (count, on_purpose) =
                 (claims.clone().count(), claims.all(|claim| claim.on_purpose));
-            (count > 0).then_some(Tally { name: wording(verdict).name, count, on_purpose })
+            let name = wording(verdict).name;
+            let anchor = format!("{name}-{}", card.url.trim_end_matches('/'));
+            (count > 0).then_some(Tally { name, count, anchor, on_purpose })
         };
         Card {
             description: answers.html(&draft.listed_description),
@@ -154,7 +158,7 @@ impl<'a> Filled<'a> {
             content: answers.html(&body.html),
             contents: self.contents(),
             references: &answers.references,
-            evidence: &body.evidence,
+            evidence: answers.html(&body.evidence),
             ..Variables::default()
         }
     }

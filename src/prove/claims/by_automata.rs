@@ -3,7 +3,7 @@
 use dashu_int::UBig;
 
 use super::shelf::remember;
-use super::verdict::{Goal, any_hazard, publish};
+use super::verdict::{Goal, any_hazard};
 use crate::base::fault::{Fault, Result};
 use crate::base::meter;
 use crate::kernel::proof::Proof;
@@ -25,6 +25,7 @@ const STEPS_PER_BYTE: usize = 30;
 pub fn settle(
     translator: &mut Translator,
     goal: &Goal,
+    wording: &str,
     hazards: &[Hazard],
 ) -> Result<Result<Truth>, Option<Fault>> {
     let engine = translator.engine.clone();
@@ -35,7 +36,7 @@ pub fn settle(
             .into_iter()
             .try_for_each(|formula| encoding.formula(formula).map(drop))?;
         let first_hazard = least(&engine, &mut encoding, &is_hazardous)?;
-        Ok((first_hazard, ask(&engine, &mut encoding, &goal.decides, !goal.is_any, &goal.wording)?))
+        Ok((first_hazard, ask(&engine, &mut encoding, &goal.decides, !goal.is_any, wording)?))
     })();
     let (first_hazard, proof) =
         answers.map_err(|fault: Fault| Some(fault).filter(|fault| !is_unfit(fault)))?;
@@ -47,7 +48,7 @@ pub fn settle(
         return Ok(goal.at_hazard(translator, &point(&solution), hazards));
     }
     if proof.is_certified() {
-        publish(&engine, &proof.certificate);
+        goal.publish(&engine, &proof.certificate, proof.least.is_some());
     }
     if let Some(solution) = &proof.least {
         return Ok(goal.confirmed(translator, &point(solution)));
@@ -94,8 +95,10 @@ fn note_evidence(engine: &Engine, proof: &Solved<Proof>) {
         Numeration::Zeckendorf => "Zeckendorf".into(),
     };
     let states = group_digits(&proof.states.to_string(), ',', 3);
-    engine.rests_on(
-        &format!("a proof by automata on {digits} digits, the largest with {states} states"),
+    engine.rests_on_largest(
+        &digits,
+        proof.states as u64,
+        &format!("proof by automata on {digits} digits, the largest with {states} states"),
         proof.is_certified(),
     );
 }

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::by_automata::is_satisfiable;
 use super::shelf::{certified, prover, remember};
-use super::verdict::{Goal, any_hazard, publish};
+use super::verdict::{Goal, any_hazard};
 use crate::base::fault::{Fault, Result};
 use crate::base::meter;
 use crate::lang::machine::Engine;
@@ -13,14 +13,19 @@ use crate::logic::automatic::is_unfit;
 use crate::logic::lower::{Hazard, Translator};
 use crate::prove::deduction::{Reach, find_example, open_step, step_identity, within};
 
-pub fn settle(translator: &mut Translator, goal: &Goal, hazards: &[Hazard]) -> Result<Truth> {
+pub fn settle(
+    translator: &mut Translator,
+    goal: &Goal,
+    wording: &str,
+    hazards: &[Hazard],
+) -> Result<Truth> {
     let engine = translator.engine.clone();
     if let Some(outcome) = by_example(translator, goal, hazards, Reach::Glance) {
         return outcome;
     }
     // The rest is for the kernel, and for a longer look for an example.
     let steps = meter::steps_left().max(0) as u64 / 5 * 3;
-    let failure = match prove(&engine, goal, hazards, steps)? {
+    let failure = match prove(&engine, goal, wording, hazards, steps)? {
         Ok(()) => {
             return has_case(&engine, goal).map(|has_case| goal.undecided(translator, has_case));
         }
@@ -47,6 +52,7 @@ fn by_example(
 fn prove(
     engine: &Engine,
     goal: &Goal,
+    wording: &str,
     hazards: &[Hazard],
     steps: u64,
 ) -> Result<Result<(), Fault>> {
@@ -79,7 +85,7 @@ fn prove(
     let chain = prover.chain(&claims).ok_or_else(|| {
         Fault::unknown("the prover cannot rebuild the proof of a lemma within its limits")
     })?;
-    publish(engine, &certified(engine, &goal.wording, &chain)?);
+    goal.publish(engine, &certified(engine, wording, &chain)?, false);
     if let (Some(note), Some(identity)) = (
         notes.iter_mut().find(|note| note.ends_with("an identity of polynomials")),
         step_identity(&claim),

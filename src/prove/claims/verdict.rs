@@ -8,7 +8,7 @@ use super::{by_automata, by_deduction};
 use crate::base::asset::Asset;
 use crate::base::fault::{Fault, Result};
 use crate::base::meter;
-use crate::lang::machine::{Engine, Question};
+use crate::lang::machine::{Certificate, Engine, Question};
 use crate::lang::syntax::Name;
 use crate::lang::value::{Standing, Truth, Value};
 use crate::logic::lower::{Form, Hazard, Scope, Search, Translator, name_of, refuse_shared_names};
@@ -81,6 +81,16 @@ impl Goal<'_> {
         })
     }
 
+    /// `is_decided` says whether the certificate shows values that decide it, or that there are none.
+    pub fn publish(&self, engine: &Engine, certificate: &[u8], is_decided: bool) {
+        let path = format!("proofs/{}.proof", &blake3::hash(certificate).to_hex()[..20]);
+        engine.publish(&Certificate {
+            file: Asset { path, bytes: Arc::new(certificate.to_vec()) },
+            statement: self.wording.clone(),
+            holds: is_decided == self.is_any,
+        });
+    }
+
     /// The truth when no values decide it.
     pub fn undecided(&self, translator: &Translator, has_case: bool) -> Truth {
         let mut truth = Truth::new(!self.is_any, Standing::Proved);
@@ -127,16 +137,16 @@ impl Translator {
 
     /// Automata decide what they can read. Anything else, or what is too large for them, is
     /// searched for an example and for a proof.
-    pub fn settle(&mut self, mut goal: Goal) -> Result<Truth> {
+    pub fn settle(&mut self, goal: Goal) -> Result<Truth> {
         let hazards = std::mem::take(&mut self.hazards);
         let definitions = self.definitions.iter().map(|function| format!("{}\n", function.source));
-        goal.wording.insert_str(0, &String::from_iter(definitions));
-        let obstacle = match by_automata::settle(self, &goal, &hazards) {
+        let wording = String::from_iter(definitions) + &goal.wording;
+        let obstacle = match by_automata::settle(self, &goal, &wording, &hazards) {
             Ok(outcome) => return outcome,
             Err(obstacle) => obstacle,
         };
         meter::spend(1).map_err(|limit| obstacle.clone().unwrap_or(limit))?;
-        by_deduction::settle(self, &goal, &hazards)
+        by_deduction::settle(self, &goal, &wording, &hazards)
             .map_err(|fault| obstacle.filter(|_| fault.is_unknown()).unwrap_or(fault))
     }
 
@@ -172,11 +182,6 @@ fn wording(question: &Question) -> String {
     let quantifier = if question.is_any { "any" } else { "all" };
     let claim = format!("{quantifier}({})", question.comprehension.source);
     if case.is_empty() { claim } else { format!("{claim}  # for {}", listed(&case)) }
-}
-
-pub fn publish(engine: &Engine, certificate: &[u8]) {
-    let path = format!("proofs/{}.proof", &blake3::hash(certificate).to_hex()[..20]);
-    engine.publish(&Asset { path, bytes: Arc::new(certificate.to_vec()) });
 }
 
 pub fn listed(example: &[(Name, Value)]) -> String {

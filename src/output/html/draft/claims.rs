@@ -5,6 +5,7 @@
 
 use pulldown_cmark::Tag;
 
+use super::Hole;
 use super::writer::{Place, Writer};
 use crate::book::ledger::wording;
 use crate::book::outline::Grounds;
@@ -103,20 +104,26 @@ impl<'a> Writer<'a> {
         );
     }
 
+    /// The code that the author gave for a claim.
+    pub fn code(&self, id: DirectiveId) -> Option<&'a str> {
+        let code = match &self.page.document.directives[id.0].kind {
+            DirectiveKind::Statement(statement) => statement.check.as_ref()?,
+            DirectiveKind::Checked { code, .. } => code,
+            DirectiveKind::Block { .. } | DirectiveKind::Fill { .. } => return None,
+        };
+        Some(&code.text)
+    }
+
     /// Writes a claim's evidence.
     pub fn panel(&mut self, id: DirectiveId, claim: &Claim, grounds: Option<Grounds>) {
         let directive = &self.page.document.directives[id.0];
-        let code = match &directive.kind {
-            DirectiveKind::Statement(statement) => statement.check.as_ref(),
-            DirectiveKind::Checked { code, .. } => Some(code),
-            DirectiveKind::Block { .. } | DirectiveKind::Fill { .. } => None,
-        };
         let value = claim.value.as_ref().map(|shown| self.value_html(shown, directive.span));
-        let code = code.map(|code| code.text.as_str()).or(claim.reading.as_deref());
+        let code = self.code(id).or(claim.reading.as_deref());
         let formal = claim.formal.as_ref().map(|tex| tex::Formula::verbatim(tex, directive.span));
         let formal = formal.and_then(|formula| self.typesetter.formula(&formula, &[]).ok());
-        self.panels
-            .add(claim, &Subject { id: id.0, code, formal, value, grounds, root: self.root });
-        self.draft.assets.extend(claim.certificates.iter().cloned());
+        let ledger = &self.hole(Hole::Ledger);
+        let subject = Subject { id: id.0, code, formal, value, grounds, root: self.root, ledger };
+        self.panels.add(claim, &subject);
+        self.draft.assets.extend(claim.certificates.iter().map(|each| each.file.clone()));
     }
 }

@@ -58,4 +58,6 @@ pub enum Hole {
     },
     /// What one of the outline's statements leans on.
     Uses(usize),
+    /// The address of the ledger.
+    Ledger,
 }

@@ -23,8 +23,12 @@ impl<'a> Writer<'a> {
             _ => "div",
         };
         put!(self.html, "<{opener} id=\"{}\" class=\"statement {kind}", Escaped(anchor));
-        if let Some((_, claim)) = claim {
+        if let Some((id, claim)) = claim {
             put!(self.html, " is-{0}\" data-verdict=\"{0}", wording(claim.verdict).name);
+            // Paper has no panel to open, so the theme prints this.
+            if let Some(code) = self.code(id) {
+                put!(self.html, "\" data-formal=\"{}", Escaped(code.trim()));
+            }
         }
         self.html += if proof { "\">\n<summary>" } else { "\">\n<p class=\"statement-head\">" };
         if let Some((id, claim)) = claim {

@@ -18,6 +18,7 @@ use crate::book::labels::Labels;
 use crate::book::{Binder, CheckedPage, Claim, Manuscript, Outcome, Verdict};
 use crate::essay::{self, DirectiveKind};
 use crate::figure::{Align, Body, Figure, Picture, Play, Room, Table};
+use crate::lang::machine::Certificate;
 use crate::lang::value::Shown;
 
 const HOSTILE: &str = "<b>*a* $x$ \\ & \"q\"</b>";
@@ -47,6 +48,7 @@ fn claim(name: &str) -> Outcome {
         counterexample: Vec::new(),
         witness: Vec::new(),
         value: None,
+        roundings: Vec::new(),
         ranges: Vec::new(),
         solved: Vec::new(),
         certified: name != "skipped",
@@ -60,7 +62,8 @@ fn claim(name: &str) -> Outcome {
         "skipped" => claim.solved.push("a table".into()),
         "proved" => {
             (claim.verdict, claim.solved) = (Verdict::Proved, vec!["a proof".into()]);
-            claim.certificates.push(asset("proofs/1.proof"));
+            let file = asset("proofs/1.proof");
+            claim.certificates.push(Certificate { file, statement: "a < b".into(), holds: true });
         }
         "tested" => {
             (claim.verdict, claim.cases) = (Verdict::Tested, Some(1_000));

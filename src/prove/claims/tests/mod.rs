@@ -92,7 +92,7 @@ impl Judge {
             .unwrap();
         assert_eq!(standing, Standing::Proved);
         assert!(!grounds.evidence.is_uncertified && !grounds.evidence.solved.is_empty());
-        grounds.evidence.certificates.iter().map(|asset| verify(&asset.bytes).unwrap()).collect()
+        grounds.evidence.certificates.iter().map(|each| verify(&each.file.bytes).unwrap()).collect()
     }
 }
 

@@ -61,7 +61,7 @@ fn what_is_left_open_is_written_out() {
 impl Judge {
     fn certificate_of(&self, claim: &str) -> Certificate {
         let (_, grounds) = self.page.check(&self.excerpt(claim), Ok).unwrap();
-        Certificate::read(&grounds.evidence.certificates[0].bytes).unwrap()
+        Certificate::read(&grounds.evidence.certificates[0].file.bytes).unwrap()
     }
 }
 
