@@ -9,16 +9,27 @@ import { chromium } from "playwright-core";
 import { publish } from "./site.js";
 
 /** Every wait is for a condition. This only turns a hang into a failure. */
-const PATIENCE = 30_000;
+export const PATIENCE = 30_000;
 
 export const PHONE = { viewport: { width: 320, height: 640 }, hasTouch: true };
 
-function findChromium() {
-  const names = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+/**
+ * @param {string} variable The one that may name the program.
+ * @param {string[]} names
+ */
+export function findProgram(variable, names) {
   const candidates = names.flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)));
-  const found = process.env.CHROMIUM ?? candidates.find(existsSync);
-  assert.ok(found, "Chromium is not on PATH: install it, or set CHROMIUM");
+  const found = process.env[variable] ?? candidates.find(existsSync);
+  assert.ok(found, `${names[0]} is not on PATH: install it, or set ${variable}`);
   return found;
+}
+
+/** Starts Chromium for the length of a test file. */
+export async function launch() {
+  const names = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+  const browser = await chromium.launch({ executablePath: findProgram("CHROMIUM", names), timeout: PATIENCE });
+  after(() => browser.close());
+  return browser;
 }
 
 /**
@@ -26,9 +37,8 @@ function findChromium() {
  * @param {string} book
  */
 export async function browse(book) {
-  const site = await publish(book);
-  const browser = await chromium.launch({ executablePath: findChromium(), timeout: PATIENCE });
-  after(() => Promise.all([browser.close(), site.close()]));
+  const [site, browser] = await Promise.all([publish(book), launch()]);
+  after(() => site.close());
 
   /**
    * Opens a page for one test, which fails on any console error or request outside the site.

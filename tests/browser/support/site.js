@@ -2,15 +2,18 @@
 
 import { execFile } from "node:child_process";
 import { once } from "node:events";
-import { mkdtemp, readdir, readFile, rm } from "node:fs/promises";
+import { existsSync } from "node:fs";
+import { mkdir, mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
-import { extname, join } from "node:path";
+import { basename, extname, join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 
 export const OWN_BOOK = fileURLToPath(new URL("../../..", import.meta.url));
 export const GAMES_BOOK = fileURLToPath(new URL("../book", import.meta.url));
+export const QUOD = process.env.QUOD ?? join(OWN_BOOK, "target/release/quod");
 
 const SUB_PATH = "/under/here/";
 const TYPES = {
@@ -23,8 +26,7 @@ const TYPES = {
 
 /** @param {string[]} args */
 async function quod(...args) {
-  const binary = process.env.QUOD ?? join(OWN_BOOK, "target/release/quod");
-  return (await promisify(execFile)(binary, args, { maxBuffer: 1 << 28 })).stdout;
+  return (await promisify(execFile)(QUOD, args, { maxBuffer: 1 << 28 })).stdout;
 }
 
 /**
@@ -38,12 +40,29 @@ export async function rust(expression) {
 }
 
 /**
+ * Builds into `folder`, unless another test file has begun to. Gives the site's folder.
  * @param {string} book
- * @param {string[]} flags
+ * @param {string} folder
  */
-export async function publish(book, ...flags) {
+async function buildOnce(book, folder) {
+  const [out, done] = [join(folder, "site"), join(folder, "done")];
+  const isFirst = await mkdir(folder).then(
+    () => true,
+    () => false,
+  );
+  if (isFirst) {
+    const built = quod("build", book, "--out", out, "--base-url", `http://127.0.0.1${SUB_PATH}`);
+    await built.finally(() => writeFile(done, ""));
+  }
+  while (!existsSync(done)) await setTimeout(50);
+  return out;
+}
+
+/** @param {string} book */
+export async function publish(book) {
   const scratch = await mkdtemp(join(tmpdir(), "quod-browser-"));
-  const out = join(scratch, "site");
+  const shared = [OWN_BOOK, GAMES_BOOK].includes(book) && process.env.QUOD_SITES;
+  const out = await buildOnce(book, join(shared || scratch, `of-${basename(book)}`));
   /** @param {string} path */
   const read = (path) => {
     if (!path.startsWith(SUB_PATH)) return Promise.reject(new Error(`${path} is outside the site`));
@@ -61,7 +80,6 @@ export async function publish(book, ...flags) {
   });
   await once(server.listen(0, "127.0.0.1").unref(), "listening");
   const url = `http://127.0.0.1:${server.address().port}${SUB_PATH}`;
-  await quod("build", book, "--out", out, "--base-url", url, ...flags);
   const files = await readdir(out, { recursive: true });
   return {
     url,
