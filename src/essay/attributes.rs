@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::Label;
 use super::mask::{cut, unescape};
+use super::{Attributes, Label};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::Excerpt;
 use crate::lang::syntax::embedded_expression;
@@ -12,18 +12,36 @@ use crate::lang::syntax::embedded_expression;
 const MOST_ATTRIBUTES: usize = 32;
 
 #[derive(Default)]
-pub struct Attributes {
+pub struct AttributeList {
     pub id: Option<Label>,
     pub classes: Vec<Label>,
     pub pairs: Vec<(Label, Excerpt)>,
 }
 
-impl Attributes {
+impl AttributeList {
     /// Reads the list that starts at `start` and ends `info`. After a fault, keeps what came before.
     pub fn read(info: &Excerpt, start: usize, faults: &mut Vec<Diagnostic>) -> Self {
         let mut attributes = Self::default();
         faults.extend(attributes.fill(info, start).err().map(|fault| *fault));
         attributes
+    }
+
+    pub fn take(&mut self, key: &str) -> Option<Excerpt> {
+        let index = self.pairs.iter().position(|(label, _)| label.name == key)?;
+        Some(self.pairs.remove(index).1)
+    }
+
+    pub fn has(&self, class: &str) -> bool {
+        self.classes.iter().any(|each| each.name == class)
+    }
+
+    /// What the tree keeps. The other keys are for another tool's layout.
+    pub fn kept(mut self) -> Box<Attributes> {
+        let mut size = |key| self.take(key).and_then(|value| css_length(&value.text));
+        let [width, height] = ["width", "height"].map(&mut size);
+        let style = self.take("style").map(|style| style.text);
+        let classes = self.classes.into_iter().map(|class| class.name).collect();
+        Box::new(Attributes { label: self.id, classes, width, height, style, is_captioned: false })
     }
 
     fn fill(&mut self, info: &Excerpt, start: usize) -> Result<(), Box<Diagnostic>> {
@@ -106,6 +124,17 @@ impl Attributes {
         };
         self.pairs.push((label(word), value));
         Ok(end)
+    }
+}
+
+/// A bare number counts pixels.
+pub fn css_length(text: &str) -> Option<String> {
+    let unit = text.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
+    let number = text[..text.len() - unit.len()].parse::<f64>().ok()?;
+    let is_known = ["%", "px", "em", "rem", "in", "cm", "mm", "pt", "vw", "vh"].contains(&unit);
+    match unit {
+        "" => Some(format!("{number}px")),
+        _ => is_known.then(|| text.to_owned()),
     }
 }
 

@@ -53,6 +53,8 @@ pub struct Attributes {
     /// A number and a unit of CSS, as `50%` or `250px`.
     pub width: Option<String>,
     pub height: Option<String>,
+    /// CSS, for the web alone.
+    pub style: Option<String>,
     /// Whether an image's description is its caption too, as in Pandoc.
     pub is_captioned: bool,
 }

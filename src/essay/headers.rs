@@ -1,22 +1,9 @@
-//! What the opening line of a fence or of a statement asks for.
+//! What the opening line of a fence or of a formula asks for.
 
-use super::attributes::Attributes;
-use super::{Label, StatementKind};
-use crate::base::diagnostic::{Diagnostic, nearest};
+use super::Label;
+use super::attributes::AttributeList;
+use crate::base::diagnostic::Diagnostic;
 use crate::base::source::{Excerpt, Span};
-
-const KINDS: [(&str, StatementKind); 10] = [
-    ("claim", StatementKind::Claim),
-    ("theorem", StatementKind::Theorem),
-    ("lemma", StatementKind::Lemma),
-    ("proposition", StatementKind::Proposition),
-    ("corollary", StatementKind::Corollary),
-    ("conjecture", StatementKind::Conjecture),
-    ("definition", StatementKind::Definition),
-    ("example", StatementKind::Example),
-    ("remark", StatementKind::Remark),
-    ("proof", StatementKind::Proof),
-];
 
 pub enum Fence {
     /// With its caption.
@@ -55,16 +42,8 @@ pub struct CheckHeader {
     pub expect_refuted: bool,
 }
 
-pub struct StatementHeader {
-    pub kind: StatementKind,
-    pub label: Option<Label>,
-    pub uses: Vec<Label>,
-    /// Where `expect=refuted` stands.
-    pub expect_refuted: Option<Span>,
-}
-
 /// The first word of a header, and where it ends.
-fn first_word(info: &str) -> (&str, usize) {
+pub fn first_word(info: &str) -> (&str, usize) {
     let text = info.trim_start();
     let word = &text[..text.find([' ', '\t', '{']).unwrap_or(text.len())];
     (word, info.len() - text.len() + word.len())
@@ -98,8 +77,8 @@ pub fn fence(info: &Excerpt, faults: &mut Vec<Diagnostic>) -> Fence {
     }
     let Some(language) = intended_language(&info.text) else { return Fence::Other };
     let mut attribute_faults = Vec::new();
-    let mut attributes = Attributes::read(info, end, &mut attribute_faults);
-    let is_class = attributes.classes.iter().any(|class| class.name == language);
+    let mut attributes = AttributeList::read(info, end, &mut attribute_faults);
+    let is_class = attributes.has(language);
     if word != language && !(word.is_empty() && is_class) {
         let message = format!("`{}` is not a block that runs", info.text.trim());
         let help =
@@ -121,39 +100,13 @@ pub fn fence(info: &Excerpt, faults: &mut Vec<Diagnostic>) -> Fence {
     }
     let classes = ["setup", "show", "wide", "cover"];
     check_names(&attributes, "a `quod` block", &classes, &["caption"], faults);
-    let has = |name: &str| attributes.classes.iter().any(|class| class.name == name);
-    let [setup, show, wide, cover] = classes.map(has);
-    let caption = take(&mut attributes, "caption");
+    let [setup, show, wide, cover] = classes.map(|class| attributes.has(class));
+    let caption = attributes.take("caption");
     Fence::Quod(BlockHeader { label: attributes.id, setup, show, wide, cover }, caption)
 }
 
-/// Gives the statement's name too.
-pub fn statement(
-    info: &Excerpt,
-    faults: &mut Vec<Diagnostic>,
-) -> (StatementHeader, Option<Excerpt>) {
-    let (word, end) = first_word(&info.text);
-    let known_faults = faults.len();
-    let mut attributes = Attributes::read(info, end, faults);
-    let mut classes = std::mem::take(&mut attributes.classes);
-    if !word.is_empty() {
-        classes.insert(0, Label { name: word.to_string(), span: info.span(end - word.len()..end) });
-    }
-    if classes.is_empty() && faults.len() == known_faults {
-        let error =
-            Diagnostic::error(info.span(end..info.text.len()), "this statement has no kind");
-        faults.push(error.help(list_of_kinds()));
-    }
-    let kind = statement_kind(&classes, faults);
-    check_names(&attributes, "a statement", &[], &["name", "uses", "expect"], faults);
-    let expect_refuted = expectation(&mut attributes, faults);
-    let uses = take(&mut attributes, "uses").map(|value| labels(&value)).unwrap_or_default();
-    let name = take(&mut attributes, "name");
-    (StatementHeader { kind, label: attributes.id, uses, expect_refuted }, name)
-}
-
-fn expectation(attributes: &mut Attributes, faults: &mut Vec<Diagnostic>) -> Option<Span> {
-    let value = take(attributes, "expect")?;
+pub fn expectation(attributes: &mut AttributeList, faults: &mut Vec<Diagnostic>) -> Option<Span> {
+    let value = attributes.take("expect")?;
     if value.text != "refuted" {
         let message = format!("`expect` cannot be `{}`", value.text);
         faults.push(Diagnostic::error(value.whole(), message).help("its one value is `refuted`"));
@@ -163,9 +116,8 @@ fn expectation(attributes: &mut Attributes, faults: &mut Vec<Diagnostic>) -> Opt
 
 /// Reads the attributes of a formula, from `start`.
 pub fn formula(info: &Excerpt, start: usize, faults: &mut Vec<Diagnostic>) -> FormulaHeader {
-    let mut attributes = Attributes::read(info, start, faults);
-    let has = |name: &str| attributes.classes.iter().any(|class| class.name == name);
-    let [is_checked, is_given] = ["check", "given"].map(has);
+    let mut attributes = AttributeList::read(info, start, faults);
+    let [is_checked, is_given] = ["check", "given"].map(|class| attributes.has(class));
     if !is_checked {
         let classes = ["check", "given"];
         check_names(&attributes, "a formula with no `.check`", &classes, &[], faults);
@@ -173,38 +125,14 @@ pub fn formula(info: &Excerpt, start: usize, faults: &mut Vec<Diagnostic>) -> Fo
     }
     check_names(&attributes, "a checked formula", &["check"], &["for", "uses", "expect"], faults);
     let check = CheckHeader {
-        clauses: take(&mut attributes, "for"),
-        uses: take(&mut attributes, "uses").map(|value| labels(&value)).unwrap_or_default(),
+        clauses: attributes.take("for"),
+        uses: attributes.take("uses").map(|value| labels(&value)).unwrap_or_default(),
         expect_refuted: expectation(&mut attributes, faults).is_some(),
     };
     FormulaHeader { label: attributes.id, is_given, check: Some(check) }
 }
 
-fn statement_kind(classes: &[Label], faults: &mut Vec<Diagnostic>) -> StatementKind {
-    let named = |name: &str| KINDS.iter().find(|(kind, _)| *kind == name).map(|(_, kind)| *kind);
-    let mut found = None;
-    for Label { name, span } in classes {
-        match named(name) {
-            Some(_) if found.is_some() => {
-                faults.push(Diagnostic::error(*span, "a statement can have only one kind"));
-            }
-            Some(kind) => found = Some(kind),
-            None => {
-                let error =
-                    Diagnostic::error(*span, format!("`{name}` is not a kind of statement"));
-                faults.push(error.help(list_of_kinds()).suggest(name, KINDS.map(|(kind, _)| kind)));
-            }
-        }
-    }
-    let near = || named(nearest(&classes.first()?.name, KINDS.map(|(kind, _)| kind))?);
-    found.or_else(near).unwrap_or(StatementKind::Remark)
-}
-
-fn list_of_kinds() -> String {
-    format!("the kinds are {}", KINDS.map(|(kind, _)| format!("`.{kind}`")).join(", "))
-}
-
-fn labels(list: &Excerpt) -> Vec<Label> {
+pub fn labels(list: &Excerpt) -> Vec<Label> {
     let mut at = 0;
     let words = list.text.split([' ', '\t', ',']).filter_map(|word| {
         let span = list.span(at..at + word.len());
@@ -215,14 +143,9 @@ fn labels(list: &Excerpt) -> Vec<Label> {
     words.collect()
 }
 
-fn take(attributes: &mut Attributes, key: &str) -> Option<Excerpt> {
-    let index = attributes.pairs.iter().position(|(label, _)| label.name == key)?;
-    Some(attributes.pairs.remove(index).1)
-}
-
 /// Reports each class or key that `owner` does not take, and each key that is repeated.
-fn check_names(
-    attributes: &Attributes,
+pub fn check_names(
+    attributes: &AttributeList,
     owner: &str,
     classes: &[&str],
     keys: &[&str],

@@ -57,6 +57,20 @@ pub fn html_attributes(html: &str) -> Vec<HtmlAttribute> {
     found
 }
 
+/// The length of an opening tag that says, as in kramdown and MkDocs, that it holds Markdown.
+pub fn markdown_tag(line: &str) -> Option<usize> {
+    let tag = &line[..line.find('>')? + 1];
+    if !tag.contains(" markdown") || tag.starts_with("<!") {
+        return None;
+    }
+    let is_bare = tag.split([' ', '>']).any(|word| word == "markdown");
+    let is_set = |name: &str, value: &str| name == "markdown" && value != "0";
+    let attributes = html_attributes(tag);
+    let is_quoted = attributes.iter().any(|each| each.value.contains("markdown"));
+    (attributes.iter().any(|each| is_set(&each.name, &each.value)) || is_bare && !is_quoted)
+        .then_some(tag.len())
+}
+
 #[cfg(test)]
 mod tests {
     use super::html_attributes;

@@ -73,7 +73,7 @@ impl<'a> Cursor<'a> {
         self.column - earlier.column
     }
 
-    fn advance(&mut self, length: usize) {
+    pub fn advance(&mut self, length: usize) {
         self.at += length;
         self.column += length;
     }
@@ -157,6 +157,22 @@ impl<'a> Lines<'a> {
 
     pub fn take(&mut self, line: &Cursor) {
         self.at = line.next();
+    }
+
+    /// Goes back to the line that holds the offset `at`, and gives that place.
+    pub fn resume(&mut self, at: usize) -> Option<Cursor<'a>> {
+        let line = self.line_at(self.text[..at].rfind('\n').map_or(0, |end| end + 1))?;
+        self.take(&line);
+        Some(Cursor { at, ..line })
+    }
+
+    /// What a line starts with, to continue every open container.
+    pub fn prefix(&self) -> String {
+        let part = |container: &Container| match container {
+            Container::Quote => "> ".to_owned(),
+            Container::Indented { width, .. } => " ".repeat(*width),
+        };
+        self.containers.iter().map(part).collect()
     }
 
     /// Appends the lines that carry on a paragraph.

@@ -2,10 +2,13 @@
 
 use std::ops::Range;
 
-use super::headers::{BlockHeader, StatementHeader};
+use rustc_hash::FxHashMap;
+
+use super::divs::{Group, StatementHeader};
+use super::headers::BlockHeader;
 use super::inline::private;
 use super::tex::Formula;
-use super::{Cite, DirectiveKind, Origin};
+use super::{Aside, Attributes, Cite, DirectiveKind, Node, Origin};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::{Excerpt, SourceFile, Span};
 
@@ -22,27 +25,44 @@ pub struct Mark {
 impl Mark {
     /// The offset just past it in the masked text.
     pub fn end(&self) -> usize {
-        self.at + if matches!(self.kind, MarkKind::Private) { 0 } else { MARK_LENGTH }
+        self.at
+            + match self.kind {
+                MarkKind::Private => 0,
+                _ => MARK_LENGTH,
+            }
     }
 }
 
 pub enum MarkKind {
     /// A `%%` comment. It takes no room, so Markdown reads the text as if it were not there.
     Private,
+    /// Another tool's tag, and the Markdown that is read in its place.
+    Rewritten(String),
+    /// A node that needs no more reading, such as a bare address.
+    Leaf(Box<Node>),
+    /// For the image, link, code or caption that comes before.
+    Attributes(Box<Attributes>),
     /// A character that Markdown must not take for syntax.
     Literal(char),
     Math(Box<Formula>),
     Fill(Box<DirectiveKind>),
     Reference(String),
     Citation(Vec<Cite>),
-    /// The `[` of a span; with no check, it is a given.
     OpenSpan {
         whole: Span,
-        check: Option<Box<SpanCheck>>,
+        role: SpanRole,
     },
     CloseSpan,
     OpenLine(Box<Line>),
     CloseLine,
+}
+
+pub enum SpanRole {
+    Check(Box<SpanCheck>),
+    Given,
+    Note,
+    Highlight,
+    Plain(Box<Attributes>),
 }
 
 pub struct SpanCheck {
@@ -65,11 +85,17 @@ pub enum Line {
         header: StatementHeader,
         check: Option<Excerpt>,
     },
-    CloseStatement,
-    /// The opening line of an admonition, with a title if the author gave none.
+    OpenGroup(Group),
+    /// Ends a statement or a group.
+    Close,
+    /// Makes an aside of the list item or the quotation that it opens.
     Aside {
-        default_title: Option<String>,
+        aside: Aside,
+        has_title: bool,
     },
+    Leaf(Node),
+    /// Asks for the table of contents.
+    Contents,
     Nothing,
 }
 
@@ -85,10 +111,16 @@ pub struct Quoted {
 pub struct Masked<'a> {
     pub file: &'a SourceFile,
     pub origin: Origin,
+    /// Whether the file is Quarto's or R Markdown's.
+    pub is_notebook: bool,
     pub text: Excerpt,
     pub marks: Vec<Mark>,
     pub quoted: Vec<Quoted>,
     pub diagnostics: Vec<Diagnostic>,
+    /// The names that another tool's templates define, or that the page's code does not.
+    pub is_template_name: FxHashMap<String, bool>,
+    /// The kinds of message that a page gets only once.
+    told: Vec<&'static str>,
     /// How much of the file has been copied or replaced.
     done: usize,
 }
@@ -97,6 +129,9 @@ impl<'a> Masked<'a> {
     pub fn new(file: &'a SourceFile, origin: Origin) -> Self {
         let text = Excerpt::new(file.id, 0, "");
         Self {
+            is_template_name: FxHashMap::default(),
+            told: Vec::new(),
+            is_notebook: super::origin::is_notebook(&file.path),
             file,
             origin,
             text,
@@ -109,6 +144,19 @@ impl<'a> Masked<'a> {
 
     pub fn report(&mut self, diagnostic: Diagnostic) {
         self.diagnostics.push(diagnostic);
+    }
+
+    /// Warns of what quod leaves out or shows plainly, unless another tool publishes the page.
+    pub fn remark(&mut self, warning: Diagnostic) {
+        self.diagnostics.extend((!self.origin.is_guest).then_some(warning));
+    }
+
+    /// Reports the first of its `kind` on the page.
+    pub fn report_once(&mut self, kind: &'static str, diagnostic: Diagnostic) {
+        if !self.told.contains(&kind) {
+            self.told.push(kind);
+            self.report(diagnostic.note("any others on this page are not listed"));
+        }
     }
 
     /// Notes a `%%` in what was passed over as code, so that it is an error if that proves to be prose.
@@ -186,8 +234,11 @@ impl<'a> Masked<'a> {
             MarkKind::Private => {
                 return self.marks.push(Mark { at: self.text.text.len(), span, kind });
             }
+            MarkKind::Rewritten(text) => return self.text.push(span.start as usize, &text),
             MarkKind::OpenSpan { .. } | MarkKind::OpenLine(_) => (WORD, "%"),
             MarkKind::CloseSpan | MarkKind::CloseLine => ("%", WORD),
+            // Emphasis must still be able to close just before it.
+            MarkKind::Attributes(_) => ("%", "%"),
             _ => (WORD, WORD),
         };
         self.marks.push(Mark { at: self.text.text.len(), span, kind });
@@ -245,7 +296,7 @@ pub fn unescape(from: &Excerpt, escaped: &[u8]) -> Excerpt {
 
 /// Where `text` holds what looks like the start of a directive.
 pub fn lookalikes(text: &str) -> impl Iterator<Item = Range<usize>> {
-    const INLINE: [&str; 6] = ["{{", "]{=", "]{~", "{.given", "\\val{", "\\checked{"];
+    const INLINE: [&str; 7] = ["{{", "]{=", "]{~", "{.given", "{.check", "\\val{", "\\checked{"];
     const BLOCK: [&str; 5] = [":::", "```quod", "```check", "~~~quod", "~~~check"];
     text.match_indices(['{', ']', '\\', ':', '`', '~']).filter_map(move |(at, _)| {
         let (before, rest) = text.split_at(at);
@@ -254,6 +305,11 @@ pub fn lookalikes(text: &str) -> impl Iterator<Item = Range<usize>> {
         let block = BLOCK.iter().find(starts).filter(|_| starts_line(text, at));
         inline.or(block).map(|opener| at..at + opener.len())
     })
+}
+
+/// The first check in text whose other braces may be another tool's.
+pub fn first_check(text: &str) -> Option<Range<usize>> {
+    lookalikes(text).find(|range| !["{{", "{.given", ":::"].contains(&&text[range.clone()]))
 }
 
 /// Whether only white space stands before `at` on its line.

@@ -7,11 +7,13 @@
 
 mod attributes;
 mod blocks;
+mod divs;
 mod document;
 mod front;
 mod headers;
 mod html;
 mod inline;
+mod latex;
 mod lines;
 mod mask;
 mod origin;

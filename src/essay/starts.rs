@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::{Aside, Fold, latex};
+
 const BLANK: [char; 2] = [' ', '\t'];
 
 const RAW_ELEMENTS: [(&str, &str); 4] = [
@@ -47,33 +49,77 @@ pub fn is_delimiter_row(line: &str) -> bool {
     line.bytes().all(|byte| b"|-: \t".contains(&byte)) && line.contains('|') && line.contains('-')
 }
 
+/// How many cells a row has, if each bar in it that is not escaped parts two.
+pub fn cells(row: &str) -> usize {
+    let row = row.trim();
+    let row = row.strip_prefix('|').unwrap_or(row);
+    let row = row.strip_suffix('|').unwrap_or(row);
+    1 + row.matches('|').count() - row.matches("\\|").count()
+}
+
 pub fn is_statement_fence(line: &str) -> bool {
     line.starts_with(":::")
 }
 
-pub struct Aside<'a> {
-    pub kind: &'a str,
-    /// Inside its quotes.
-    pub title: Option<Range<usize>>,
-}
+/// An aside's opening line, with the place of its title if it has one.
+pub type AsideLine = (Aside, Option<Range<usize>>);
 
-/// MkDocs' `!!! note "Title"`, which may also start with `???` or `???+`.
-pub fn aside(line: &str) -> Option<Aside<'_>> {
+/// MkDocs' `!!! note "Title"`, its folded forms `???` and `???+`, and its tab `=== "Title"`.
+pub fn admonition(line: &str) -> Option<AsideLine> {
+    const OPENERS: [(&str, Fold); 4] =
+        [("!!!", Fold::Never), ("???+", Fold::Open), ("???", Fold::Closed), ("=== ", Fold::Never)];
+    let (opener, fold) = OPENERS.into_iter().find(|(opener, _)| line.starts_with(opener))?;
     let line = line.trim_end();
-    let rest = ["!!!", "???+", "???"].iter().find_map(|opener| line.strip_prefix(opener))?;
+    let rest = line.strip_prefix(opener)?;
     let (classes, title) = match rest.split_once('"') {
         Some((classes, quoted)) => {
             let start = line.len() - quoted.len();
             (classes, Some(start..start + quoted.strip_suffix('"')?.len()))
         }
+        None if opener == "=== " => return None,
         None => (rest, None),
     };
     let mut words = classes.split_whitespace();
-    let kind = words.next().or(title.as_ref().map(|_| ""))?;
+    let kind = words.next().or(title.as_ref().map(|_| ""))?.to_lowercase();
     let are_names = classes.chars().all(|c| c.is_alphanumeric() || "-_ \t".contains(c));
     // With no title, more words than these are likelier to be an exclamation.
     let is_header = title.is_some() || words.all(|word| ["inline", "end"].contains(&word));
-    (are_names && is_header).then_some(Aside { kind, title })
+    (are_names && is_header).then_some((Aside { kind, fold }, title))
+}
+
+/// GitHub's `[!NOTE]`, and Obsidian's `[!note]- Title`, as the first line of a quotation.
+pub fn callout(line: &str) -> Option<AsideLine> {
+    let line = line.trim_end();
+    let (inside, rest) = line.strip_prefix("[!")?.split_once(']')?;
+    let kind = inside.split('|').next()?.trim().to_lowercase();
+    let (fold, rest) = match rest.split_at_checked(1) {
+        Some(("+", rest)) => (Fold::Open, rest),
+        Some(("-", rest)) => (Fold::Closed, rest),
+        _ => (Fold::Never, rest),
+    };
+    let is_name =
+        !kind.is_empty() && kind.chars().all(|c| c.is_alphanumeric() || "-_ ".contains(c));
+    let title = Some(line.len() - rest.trim_start().len()..line.len()).filter(|_| !rest.is_empty());
+    (is_name && !inside.contains(['{', '\\']) && !rest.starts_with(['(', '[', '{']))
+        .then_some((Aside { kind, fold }, title))
+}
+
+/// Whether the line asks for a table of contents, in any tool's words.
+pub fn is_contents_marker(line: &str) -> bool {
+    const MARKERS: [&str; 10] = [
+        "[toc]",
+        "[[toc]]",
+        "[[_toc_]]",
+        "{:toc}",
+        "{: toc}",
+        "{{< toc >}}",
+        "{{<toc>}}",
+        "{{% toc %}}",
+        "{% toc %}",
+        "\\tableofcontents",
+    ];
+    line.starts_with(['[', '{', '\\'])
+        && MARKERS.iter().any(|marker| marker.eq_ignore_ascii_case(line.trim_end()))
 }
 
 /// The length of the run of backticks or tildes that opens a fence.
@@ -149,7 +195,8 @@ pub fn interrupts_paragraph(line: &str, lazy: bool) -> bool {
         || is_rule(line)
         || is_heading(line)
         || is_statement_fence(line)
-        || aside(line).is_some()
+        || admonition(line).is_some()
+        || latex::environment(line).is_some()
         || fence(line).is_some()
         || html_block(line).is_some()
         || footnote_marker(line).is_some()

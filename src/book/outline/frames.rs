@@ -29,35 +29,24 @@ impl<'a> Frame<'a> {
 
     /// An image that is a paragraph to itself is a figure.
     pub fn of_image(paragraph: &'a Node) -> Option<Self> {
-        let (image, rest) = paragraph.children.split_first()?;
+        let [image] = &paragraph.children[..] else { return None };
         let NodeKind::Element(Tag::Image { title, .. }) = &image.kind else { return None };
-        let label = match (rest, rest.first().and_then(final_label)) {
-            ([], _) => None,
-            ([_], Some(("", label))) => Some(label),
-            _ => return None,
-        };
-        let caption = if label.is_some() && title.is_empty() { &image.children[..] } else { &[] };
+        let label = image.label().cloned();
+        let is_captioned = image.attributes.as_ref().is_some_and(|each| each.is_captioned);
+        let is_described = (label.is_some() || is_captioned) && title.is_empty();
+        let caption = if is_described { &image.children[..] } else { &[] };
         Some(Self { label, before: title, caption, ..Self::bare(paragraph) })
     }
 
     /// `paragraph` is the caption of a [`Run::Table`](super::Run::Table).
     pub fn of_table(paragraph: &'a Node) -> Self {
-        let mut frame = Self {
+        Self {
+            label: paragraph.label().cloned(),
             before: table_caption(paragraph).unwrap_or_default(),
             caption: &paragraph.children[1..],
             table: true,
             ..Self::bare(paragraph)
-        };
-        if let Some((text, label)) = paragraph.children.last().and_then(final_label) {
-            frame.label = Some(label);
-            match frame.caption {
-                [] => {
-                    frame.before = frame.before.rsplit_once("{#").unwrap_or_default().0.trim_end()
-                }
-                [middle @ .., _] => (frame.caption, frame.after) = (middle, text),
-            }
         }
-        frame
     }
 
     /// For a node of the kind `Figure`.
@@ -159,14 +148,6 @@ pub fn table_caption(paragraph: &Node) -> Option<&str> {
         }
         _ => None,
     }
-}
-
-/// Splits text that ends in `{#label}`.
-fn final_label(node: &Node) -> Option<(&str, Label)> {
-    let NodeKind::Text(text) = &node.kind else { return None };
-    let (words, name) = text.trim_end().strip_suffix('}')?.rsplit_once("{#")?;
-    let label = Label { name: name.to_owned(), span: node.span };
-    (!name.is_empty() && !name.contains(' ')).then_some((words.trim_end(), label))
 }
 
 fn is_table(figure: &Figure) -> bool {

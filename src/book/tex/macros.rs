@@ -4,21 +4,25 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::Fallible;
+use super::input::Input;
 use super::token::{self, Kind, Token};
-use super::{Fallible, fault};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits::Limits;
-use crate::base::source::{Excerpt, Span};
+use crate::base::source::Excerpt;
 
 /// The tokens that one expansion may produce, on average.
 const TOKENS_PER_EXPANSION: u64 = 50;
 
+/// The one macro of the author's that KaTeX itself reads.
+pub const STRETCH: &str = "arraystretch";
+
 #[derive(Debug, Default)]
-struct Macro<'a> {
-    parameters: usize,
+pub(super) struct Macro<'a> {
+    pub parameters: usize,
     /// Makes the first parameter optional.
-    default: Option<Vec<Token<'a>>>,
-    body: Vec<Token<'a>>,
+    pub default: Option<Vec<Token<'a>>>,
+    pub body: Vec<Token<'a>>,
 }
 
 /// Keyed by name, without the backslash.
@@ -49,8 +53,15 @@ impl<'a> Macros<'a> {
         let mut input = Input(tokens);
         let mut expansions = 0;
         let mut room = limits.macro_expansion.saturating_mul(TOKENS_PER_EXPANSION);
+        let mut scopes = Scopes::default();
         while let Some(token) = input.0.pop() {
+            if token.kind == Kind::Typed {
+                scopes.follow(&token, self);
+            }
             if token.kind != Kind::Typed || !token.text.starts_with('\\') {
+                output.push(token);
+            } else if token.is("\\begin") && self.0.contains_key(STRETCH) {
+                output.extend(self.stretch(&token, &input));
                 output.push(token);
             } else if let Some(found) = self.0.get(&token.text[1..]) {
                 expansions += 1;
@@ -58,22 +69,40 @@ impl<'a> Macros<'a> {
                 if !(within && found.call(&token, &mut input, &mut room)?) {
                     return Err(runaway(&token, limits));
                 }
-            } else if !self.define(&token, &mut input)? {
+            } else if !self.define(&token, &mut input, &mut scopes)? {
                 output.push(token);
             }
         }
         Ok(output)
     }
 
+    /// Hands the author's `\arraystretch` to KaTeX, if an array follows this `\begin`.
+    fn stretch(&self, begin: &Token, input: &Input) -> Option<Token<'a>> {
+        let name = input.0.iter().rev().take(16).take_while(|token| !token.is("}"));
+        let name: String = name.map(|token| &*token.text).collect();
+        let factor = token::join(&self.0.get(STRETCH)?.body).trim().parse::<f64>().ok()?;
+        let is_array = name == "{array" || name.contains("matrix");
+        (is_array && factor > 0.0 && factor <= 100.0)
+            .then(|| Token::made(format!("\\def\\{STRETCH}{{{factor}}}"), begin.span))
+    }
+
     /// Reads a definition, if `command` starts one.
-    fn define(&mut self, command: &Token<'a>, input: &mut Input<'a>) -> Fallible<bool> {
+    fn define(
+        &mut self,
+        command: &Token<'a>,
+        input: &mut Input<'a>,
+        scopes: &mut Scopes<'a>,
+    ) -> Fallible<bool> {
         let read = match &command.text[1..] {
             "newcommand" | "renewcommand" | "providecommand" => Input::command,
             "DeclareMathOperator" => Input::operator,
             "DeclarePairedDelimiter" => Input::delimiters,
             "def" | "gdef" => Input::def,
             "let" => Input::alias,
-            "global" => return Ok(true),
+            "global" => {
+                scopes.is_global = true;
+                return Ok(true);
+            }
             _ => return Ok(false),
         };
         let starred = input.eat("*");
@@ -88,11 +117,56 @@ impl<'a> Macros<'a> {
             let original = made.body.first().and_then(|old| self.0.get(old.text.get(1..)?));
             made = original.cloned().unwrap_or(made);
         }
-        if !(command.is("\\providecommand") && self.0.contains_key(&name)) {
-            self.0.insert(name, made);
+        let is_global = std::mem::take(&mut scopes.is_global) || command.is("\\gdef");
+        if command.is("\\providecommand") && (self.0.contains_key(&name) || is_built_in(&name)) {
+            return Ok(true);
+        }
+        let earlier = self.0.insert(name.clone(), made);
+        if is_global {
+            scopes.shadowed.retain(|(_, local, _)| *local != name);
+        } else if scopes.depth > 0 {
+            scopes.shadowed.push((scopes.depth, name, earlier));
         }
         Ok(true)
     }
+}
+
+/// The groups that are open in one formula. A definition ends with its group.
+#[derive(Default)]
+struct Scopes<'a> {
+    depth: usize,
+    /// The depth and name of each local definition, and what the name meant before.
+    shadowed: Vec<(usize, String, Option<Rc<Macro<'a>>>)>,
+    /// Whether `\global` came last.
+    is_global: bool,
+}
+
+impl<'a> Scopes<'a> {
+    fn follow(&mut self, token: &Token, macros: &mut Macros<'a>) {
+        match &*token.text {
+            "{" | "\\begingroup" | "\\bgroup" => self.depth += 1,
+            "}" | "\\endgroup" | "\\egroup" => {
+                self.depth = self.depth.saturating_sub(1);
+                while let Some((_, name, earlier)) =
+                    self.shadowed.pop_if(|each| each.0 > self.depth)
+                {
+                    match earlier {
+                        Some(earlier) => macros.0.insert(name, earlier),
+                        None => macros.0.remove(&name),
+                    };
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+fn is_built_in(name: &str) -> bool {
+    let command = format!("\\{name}");
+    let katex = super::katex();
+    katex.functions.contains_key(&command)
+        || katex.symbols.get_math(&command).or(katex.symbols.get_text(&command)).is_some()
+        || katex::macros::builtins::BUILTIN_MACROS.contains_key(&command)
 }
 
 fn runaway(call: &Token, limits: &Limits) -> Box<Diagnostic> {
@@ -156,106 +230,5 @@ impl<'a> Macro<'a> {
         *room -= result.len() as u64;
         input.0.extend(result.into_iter().rev());
         Ok(true)
-    }
-}
-
-/// The tokens still to be read, last first.
-struct Input<'a>(Vec<Token<'a>>);
-
-impl<'a> Input<'a> {
-    fn skip_spaces(&mut self) {
-        while self.0.pop_if(|token| token.is_space()).is_some() {}
-    }
-
-    fn eat(&mut self, text: &str) -> bool {
-        self.skip_spaces();
-        self.0.pop_if(|token| token.is(text)).is_some()
-    }
-
-    fn until(&mut self, closer: &str, opener: Span) -> Fallible<Vec<Token<'a>>> {
-        let (mut inside, mut depth) = (Vec::new(), 0);
-        while let Some(token) = self.0.pop() {
-            if depth == 0 && token.is(closer) {
-                return Ok(inside);
-            }
-            depth += i32::from(token.is("{")) - i32::from(token.is("}"));
-            inside.push(token);
-        }
-        fault(opener, format!("this bracket has no closing `{closer}`"))
-    }
-
-    fn argument(&mut self, command: &Token) -> Fallible<Vec<Token<'a>>> {
-        self.skip_spaces();
-        match self.0.pop() {
-            Some(token) if token.is("{") => self.until("}", token.span),
-            Some(token) if !token.is("}") => Ok(vec![token]),
-            _ => fault(command.span, format!("`{}` is missing an argument", command.text)),
-        }
-    }
-
-    fn optional(&mut self) -> Fallible<Option<Vec<Token<'a>>>> {
-        self.skip_spaces();
-        let opener = self.0.pop_if(|token| token.is("["));
-        opener.map(|opener| self.until("]", opener.span)).transpose()
-    }
-
-    fn name(&mut self, command: &Token) -> Fallible<String> {
-        let written = token::join(&self.argument(command)?);
-        let written = written.trim();
-        // MathJax lets the backslash be left out.
-        let name = written.strip_prefix('\\').unwrap_or(written);
-        let symbol = name.chars().count() == 1 && name != written;
-        if symbol || !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphabetic()) {
-            return Ok(name.to_owned());
-        }
-        fault(command.span, format!("`{}` needs a name made of letters, as `\\name`", command.text))
-    }
-
-    fn command(&mut self, command: &Token<'a>) -> Fallible<Macro<'a>> {
-        let count = self.optional()?.map(|count| token::join(&count).trim().parse());
-        let Ok(parameters @ 0..=9) = count.unwrap_or(Ok(0)) else {
-            return fault(command.span, "a macro takes from 0 to 9 parameters");
-        };
-        Ok(Macro { parameters, default: self.optional()?, body: self.argument(command)? })
-    }
-
-    fn operator(&mut self, command: &Token<'a>) -> Fallible<Macro<'a>> {
-        let made = |text| Token::made(text, command.span);
-        let mut body = vec![made("\\operatorname"), made("{")];
-        body.extend(self.argument(command)?);
-        body.push(made("}"));
-        Ok(Macro { body, ..Macro::default() })
-    }
-
-    fn delimiters(&mut self, command: &Token<'a>) -> Fallible<Macro<'a>> {
-        let made = |text| Token::made(text, command.span);
-        let mut body = vec![made("\\left")];
-        body.extend(self.argument(command)?);
-        body.extend(["#", "1", "\\right"].map(made));
-        body.extend(self.argument(command)?);
-        Ok(Macro { parameters: 1, default: None, body })
-    }
-
-    fn def(&mut self, command: &Token<'a>) -> Fallible<Macro<'a>> {
-        let mut parameters = 0;
-        while self.eat("#") && self.eat(&(parameters + 1).to_string()) {
-            parameters += 1;
-        }
-        if !self.0.last().is_some_and(|token| token.is("{")) {
-            return fault(
-                command.span,
-                "`\\def` takes only plain parameters, as in `\\def\\f#1#2{…}`",
-            );
-        }
-        Ok(Macro { parameters, default: None, body: self.argument(command)? })
-    }
-
-    fn alias(&mut self, command: &Token<'a>) -> Fallible<Macro<'a>> {
-        self.eat("=");
-        let mut body = self.argument(command)?;
-        for token in body.iter_mut().filter(|token| token.kind == Kind::Typed && token.is_word()) {
-            token.kind = Kind::Pinned;
-        }
-        Ok(Macro { body, ..Macro::default() })
     }
 }

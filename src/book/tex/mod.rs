@@ -5,6 +5,7 @@
 
 pub mod apart;
 mod beside;
+mod input;
 mod macros;
 mod plain;
 mod rows;
@@ -120,7 +121,8 @@ pub fn expanded<'a>(
 ) -> Fallible<Vec<Token<'static>>> {
     let tokens = macros.expand(values::fill(math, document, &[]), limits)?;
     token::vet(&tokens, limits)?;
-    Ok(tokens.iter().map(|token| typed_token(&token.text, token.span)).collect())
+    let drawn = tokens.iter().filter(|token| !token.text.contains(macros::STRETCH));
+    Ok(drawn.map(|token| typed_token(&token.text, token.span)).collect())
 }
 
 impl Formula {

@@ -84,6 +84,11 @@ impl Reader<'_> {
                 word(command, name)
             }
             "pmod" => format!("(mod {})", self.argument()),
+            "def" => {
+                self.tokens.pop();
+                self.argument();
+                String::new()
+            }
             "begin" | "end" | "htmlClass" | "color" | "textcolor" | "hspace" | "phantom" => {
                 self.argument();
                 String::new()

@@ -9,7 +9,7 @@ use crate::essay::mask::{MarkKind, cut};
 const LONGEST: usize = 2_000;
 
 /// Whether `inside`, which follows a `{`, starts as attributes do.
-fn starts_attributes(inside: &str) -> bool {
+pub fn starts_attributes(inside: &str) -> bool {
     let inside = inside.trim_start();
     inside.strip_prefix(['#', '.']).is_some_and(|name| name.starts_with(char::is_alphanumeric))
         || ["for", "uses", "expect"].iter().any(|key| {
@@ -18,7 +18,7 @@ fn starts_attributes(inside: &str) -> bool {
 }
 
 /// The length of the braces that start `text`, with all between them.
-fn length(text: &str) -> Option<usize> {
+pub fn length(text: &str) -> Option<usize> {
     let mut quote = None;
     let mut is_escaped = false;
     let closer = text.bytes().take(LONGEST).position(|byte| {

@@ -6,7 +6,7 @@ use super::{Bracket, Inline};
 use crate::base::diagnostic::{Diagnostic, nearest};
 use crate::base::source::Excerpt;
 use crate::essay::DirectiveKind;
-use crate::essay::mask::{MarkKind, SpanCheck, cut, cut_trimmed};
+use crate::essay::mask::{MarkKind, SpanCheck, SpanRole, cut, cut_trimmed};
 use crate::essay::tex::{command_name, resembles_checked};
 use crate::lang::syntax::{Embedded, embedded_expression};
 
@@ -97,11 +97,17 @@ impl Inline<'_, '_> {
     }
 
     pub(super) fn open_brace(&mut self) {
+        if self.template_tag() {
+            return;
+        }
         let inside = &self.rest()[1..];
         if inside.starts_with('{') {
             return self.fill();
         }
         let is_stray = starts_span_attribute(inside.trim_start());
+        if !is_stray && self.attributes() {
+            return;
+        }
         self.open_braces += 1;
         if is_stray {
             return self.refuse(1, "these braces follow no text in square brackets", SPAN_FORMS);
@@ -141,6 +147,13 @@ impl Inline<'_, '_> {
         if self.rest().starts_with("]{") && self.formula_span(opener) {
             return true;
         }
+        if self.rest().starts_with("]{") && !starts_span_attribute(self.rest()[2..].trim_start()) {
+            if self.ends_link(opener) {
+                return false;
+            } else if self.plain_span(opener) {
+                return true;
+            }
+        }
         let after = &self.rest()[1..];
         let gap = after.len() - after.trim_start().len();
         let Some(inside) = after[gap..].strip_prefix('{').filter(|inside| !inside.starts_with('{'))
@@ -157,7 +170,7 @@ impl Inline<'_, '_> {
         let is_ours = starts_span_attribute(&inside[padding..]);
         match (gap, inside.bytes().next(), given_end) {
             (0, Some(sign @ (b'=' | b'~')), _) => self.checked_span(opener, sign == b'~'),
-            (0, _, Some(rest)) => self.span(opener, self.leaf.text.len() - rest, None),
+            (0, _, Some(rest)) => self.span(opener, self.leaf.text.len() - rest, SpanRole::Given),
             (1.., ..) if !is_ours => return false,
             (1.., ..) => {
                 self.refuse(gap + 2, "a span has no space between `]` and `{`", SPAN_FORMS)
@@ -178,17 +191,25 @@ impl Inline<'_, '_> {
         };
         let end = start + found.end + 1;
         match checked_code(&self.leaf, self.at + 1..end, start, found) {
-            Ok(code) => self.span(opener, end, Some(Box::new(SpanCheck { code, rough }))),
+            Ok(code) => {
+                self.span(opener, end, SpanRole::Check(Box::new(SpanCheck { code, rough })))
+            }
             Err(fault) => self.out.report(*fault),
         }
         self.at = end;
     }
 
-    fn span(&mut self, opener: Option<&Bracket>, end: usize, check: Option<Box<SpanCheck>>) {
+    pub(super) fn span(&mut self, opener: Option<&Bracket>, end: usize, role: SpanRole) {
         let Some(&Bracket { at: open, .. }) = opener else {
             let help = "escape any bracket in the text that has no partner";
             return self.refuse(end - self.at, "this span has no opening `[`", help);
         };
+        self.enclose(open..open + 1, end, role);
+    }
+
+    /// Makes a span of the text between `opener` and here. Its closer runs to `end`.
+    pub(super) fn enclose(&mut self, opener: Range<usize>, end: usize, role: SpanRole) {
+        let open = opener.start;
         // A bar would end a table cell, and a lone star would start emphasis that ends outside.
         let inside = self.separators.split_off(self.separators.partition_point(|at| *at < open));
         let sign = |at: usize| char::from(self.leaf.text.as_bytes()[at]);
@@ -196,7 +217,7 @@ impl Inline<'_, '_> {
         let literals = inside.into_iter().filter(|at| lone_star || sign(*at) == '|');
         self.masks.extend(literals.map(|at| (at..at + 1, MarkKind::Literal(sign(at)))));
         let whole = self.leaf.span(open..end);
-        self.masks.push((open..open + 1, MarkKind::OpenSpan { whole, check }));
+        self.masks.push((opener, MarkKind::OpenSpan { whole, role }));
         self.mask(end, MarkKind::CloseSpan);
     }
 

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::dialect::with_bookdown_labels;
 use super::{Inline, Reach};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::Excerpt;
@@ -9,8 +10,8 @@ use crate::essay::headers::FormulaHeader;
 use crate::essay::mask::{MarkKind, cut, cut_trimmed, starts_line, unescape};
 use crate::essay::tex::{Formula, command_name, group_end};
 
-const ENVIRONMENTS: [&str; 7] =
-    ["equation", "align", "gather", "alignat", "flalign", "multline", "eqnarray"];
+const ENVIRONMENTS: &str = "equation align gather alignat flalign multline eqnarray displaymath \
+    aligned gathered split cases array matrix pmatrix bmatrix vmatrix Bmatrix Vmatrix CD";
 
 /// Each opener and closer, and whether the formula is displayed. mdBook doubles the backslashes.
 const BRACKETS: [(&str, &str, bool); 4] = [
@@ -51,8 +52,11 @@ impl Inline<'_, '_> {
             let body = start + 1..start + 1 + tex.len();
             return self.formula(self.body(body.clone()), body.end + 2, false);
         }
-        match self.closing_dollar(start) {
-            Some(close) => self.formula(self.body(start..close), close + 1, false),
+        match self.closing_dollar(start).filter(|close| !self.crosses_cells(start..*close)) {
+            Some(close) => {
+                let tex = self.in_dialect(self.body(start..close), false);
+                self.formula(tex, close + 1, false);
+            }
             None => self.at = start,
         }
     }
@@ -109,7 +113,11 @@ impl Inline<'_, '_> {
         let start = self.at + 2;
         match self.closer("$$", "$$", true) {
             Some(close) if self.leaf.text[start..close].trim().is_empty() => self.at = close + 2,
-            Some(close) => self.formula(self.body(start..close), close + 2, true),
+            Some(close) => {
+                let tex = self.in_dialect(self.body(start..close), true);
+                let display = self.is_displayed(&tex, close + 2);
+                self.formula(tex, close + 2, display);
+            }
             None => {
                 let report =
                     if self.stands_apart(start) { Diagnostic::error } else { Diagnostic::warning };
@@ -153,7 +161,8 @@ impl Inline<'_, '_> {
     fn environment(&self) -> Option<String> {
         let rest = self.rest().strip_prefix("\\begin{")?;
         let name = &rest[..rest.bytes().take(12).position(|byte| byte == b'}')?];
-        ENVIRONMENTS.contains(&name.strip_suffix('*').unwrap_or(name)).then(|| name.to_string())
+        let bare = name.strip_suffix('*').unwrap_or(name);
+        ENVIRONMENTS.split(' ').any(|each| each == bare).then(|| name.to_string())
     }
 
     /// Whether the opener that ends at `end` starts or ends its line.
@@ -183,12 +192,15 @@ impl Inline<'_, '_> {
     }
 
     /// The TeX between two delimiters. The space of a closing `\ ` is part of it.
-    fn body(&self, range: Range<usize>) -> Excerpt {
+    pub(super) fn body(&self, range: Range<usize>) -> Excerpt {
         let tex = cut_trimmed(&self.leaf, range.clone());
         if tex.text.ends_with('\\') { cut(&self.leaf, range) } else { tex }
     }
 
-    fn formula(&mut self, tex: Excerpt, end: usize, display: bool) {
+    pub(super) fn formula(&mut self, tex: Excerpt, end: usize, display: bool) {
+        // Only a displayed formula has room for a tag.
+        let display = display || tex.text.contains("\\tag{") || tex.text.contains("\\tag*");
+        let tex = if display { with_bookdown_labels(tex) } else { tex };
         let header = display.then(|| self.formula_header(end)).flatten();
         let (header, end) = header.unwrap_or((FormulaHeader::default(), end));
         let formula = Formula::read(tex, display, header, &mut self.out.diagnostics);

@@ -1,17 +1,24 @@
 //! The first pass over one paragraph, heading, table row, caption or block of HTML.
 
+mod braces;
 mod claims;
+mod dialect;
 mod directives;
+mod links;
 mod math;
 mod opaque;
 pub mod private;
 mod references;
+mod spans;
+mod templates;
 
 use std::ops::Range;
 
 pub use directives::{checked_code, fill};
 pub use opaque::{find_ignoring_case, is_lone_tag};
+pub use templates::TemplateTag;
 
+use super::html::markdown_tag;
 use super::lines::{Cursor, Lines};
 use super::mask::{MarkKind, Mask, Masked, Quoted, lookalikes, starts_line};
 use super::{attributes, headers, starts};
@@ -45,6 +52,14 @@ pub struct Inline<'a, 'm> {
     open_braces: usize,
     /// Where the latest `%%` comment starts.
     last_comment: Option<usize>,
+    /// How many columns the table has, if this is a row of one or may end in its header.
+    columns: Option<usize>,
+    /// Where an open `==` stands, and the bracket that it stands in.
+    highlight: Option<(usize, Option<usize>)>,
+    /// Where an open `<d-footnote>` stands.
+    note: Option<Range<usize>>,
+    /// Whether the paragraph ends here, before a theorem's `\begin` or `\end`.
+    is_stopped: bool,
     wasted: usize,
 }
 
@@ -61,15 +76,28 @@ impl<'a, 'm> Inline<'a, 'm> {
             separators: Vec::new(),
             open_braces: 0,
             last_comment: None,
+            columns: None,
+            highlight: None,
+            note: None,
+            is_stopped: false,
             wasted: 0,
         }
     }
 
     pub fn scan_paragraph(mut self, lines: &'m mut Lines<'a>) -> Self {
         self.lines = Some(lines);
+        if self.leaf.text.contains('|') {
+            let next = self.next_line().filter(|next| starts::is_delimiter_row(next.rest()));
+            self.columns = next.map(|next| starts::cells(next.rest()));
+        }
         while let Some(end) = opaque::link_definition(&self.leaf.text, self.at) {
             self.forbid(end, "a link definition");
         }
+        self.scan()
+    }
+
+    pub fn scan_row(mut self, columns: usize) -> Self {
+        self.columns = Some(columns);
         self.scan()
     }
 
@@ -92,7 +120,11 @@ impl<'a, 'm> Inline<'a, 'm> {
                 b':' => self.colons(),
                 b'`' if !self.is_html => self.code_span(),
                 b'@' if !self.is_html => self.reference(),
+                b'=' if !self.is_html => self.equals_signs(),
+                b'^' | b'~' if self.out.is_notebook && !self.is_html => self.script(),
+                b'w' if self.rest().starts_with("www.") => self.bare_address(self.at, 4),
                 b'|' | b'*' => {
+                    self.highlight.take_if(|_| byte == b'|');
                     self.separators.push(self.at);
                     self.at += 1;
                 }
@@ -101,6 +133,9 @@ impl<'a, 'm> Inline<'a, 'm> {
                     continue;
                 }
             }
+            if self.is_stopped {
+                break;
+            }
             if self.wasted > REREADINGS * self.leaf.text.len() {
                 let error = self.error(self.at..self.at, "too much is left open in this paragraph");
                 self.out.report(error.note("the rest of it was not read"));
@@ -108,6 +143,11 @@ impl<'a, 'm> Inline<'a, 'm> {
             }
         }
         self
+    }
+
+    /// The offset in the file of the environment that cut this paragraph short.
+    pub fn stopped_at(&self) -> Option<usize> {
+        self.is_stopped.then(|| self.leaf.span(self.at..self.at).start as usize)
     }
 
     /// The line under a paragraph.
@@ -187,16 +227,31 @@ impl<'a, 'm> Inline<'a, 'm> {
     /// Passes a `place` where a directive could not be shown.
     fn forbid(&mut self, end: usize, place: &str) {
         self.forbid_comment(end, place);
-        if let Some(range) = lookalikes(&self.leaf.text[self.at..end]).next() {
-            let range = self.at + range.start..self.at + range.end;
+        let mut start = self.at;
+        while let Some(brace) = self.leaf.text.get(self.at..end).and_then(|text| text.find('{')) {
+            let brace = self.at + brace;
+            self.at = brace;
+            if self.template_tag() {
+                self.forbid_directive(start..brace, place);
+                start = self.at;
+            } else {
+                self.at += 1;
+            }
+        }
+        self.at = end.max(self.at);
+        self.forbid_directive(start..self.at, place);
+    }
+
+    fn forbid_directive(&mut self, within: Range<usize>, place: &str) {
+        if let Some(range) = lookalikes(&self.leaf.text[within.clone()]).next() {
+            let range = within.start + range.start..within.start + range.end;
             let error = self.error(range, format!("a directive cannot stand in {place}"));
             self.out.report(error.help("move it into the text"));
         }
-        self.at = end;
     }
 
     fn backslash(&mut self) {
-        if self.backslash_math() || self.stray_command() {
+        if self.backslash_math() || self.stray_command() || self.latex_in_prose() {
             return;
         }
         let escaped = self.rest()[1..].chars().next().filter(char::is_ascii_punctuation);
@@ -221,7 +276,7 @@ impl<'a, 'm> Inline<'a, 'm> {
             self.out.report(error.help(help));
         }
         match self.reached(opaque::code_span(&self.leaf.text, self.at)) {
-            Some(end) => self.quote(end, false),
+            Some(end) => self.code(length, end),
             None => self.at += length,
         }
     }
@@ -234,6 +289,15 @@ impl<'a, 'm> Inline<'a, 'm> {
         if self.rest().starts_with("<!--") {
             return self.quote(end, true);
         }
+        if self.rest().starts_with("<d-") || self.rest().starts_with("</d-") {
+            return self.distill_tag(end);
+        }
+        if self.at == 0 && self.lines.is_some() && markdown_tag(&self.leaf.text[..end]).is_some() {
+            // Masked, so that Markdown reads what it holds.
+            self.forbid_comment(end, "an HTML tag or a URL");
+            self.forbid_directive(0..end, "an HTML tag or a URL");
+            return self.html(end, self.leaf.text[..end].to_owned());
+        }
         let closer = opaque::verbatim_closer(&self.leaf.text[self.at..end]);
         self.forbid(end, "an HTML tag or a URL");
         if let Some(closer) = closer {
@@ -243,6 +307,9 @@ impl<'a, 'm> Inline<'a, 'm> {
     }
 
     fn open_bracket(&mut self) {
+        if self.rest().starts_with("[[") && self.wiki_link() {
+            return;
+        }
         if let Some(outer) = self.brackets.last_mut() {
             outer.holds_bracket = true;
         }
@@ -266,10 +333,15 @@ impl<'a, 'm> Inline<'a, 'm> {
         {
             return self.forbid(end, "a link's address or title");
         }
-        self.citation(&opener);
+        if !self.inline_note(&opener) {
+            self.citation(&opener);
+        }
     }
 
     fn colons(&mut self) {
+        if self.rest().starts_with("://") {
+            return self.scheme();
+        }
         let length = starts::run_of(b':', self.rest());
         let is_fence = || {
             starts_line(&self.leaf.text, self.at)

@@ -17,15 +17,15 @@ pub fn find(text: &str) -> Option<Range<usize>> {
 }
 
 /// Just past the delimiter that ends an open comment. One in a fenced block ends nothing.
-fn end_in_lines(text: &str) -> Option<usize> {
+fn end_in_lines(text: &str, delimiter: &str) -> Option<usize> {
     let mut at = 0;
     let mut fence = None;
     for line in text.split_inclusive('\n') {
         let content = line.trim_start_matches([' ', '\t', '>']);
         if let Some(open) = fence {
             fence = Some(open).filter(|open| !content.starts_with(open));
-        } else if let Some(found) = line.find(DELIMITER) {
-            return Some(at + found + DELIMITER.len());
+        } else if let Some(found) = line.find(delimiter) {
+            return Some(at + found + delimiter.len());
         } else {
             fence = starts::fence(content).map(|length| &content[..length]);
         }
@@ -48,7 +48,7 @@ impl Inline<'_, '_> {
 
     fn comment(&mut self) {
         let end = find(self.rest()).map(|comment| self.at + comment.end);
-        let end = end.or_else(|| self.end_past_paragraph()).unwrap_or_else(|| {
+        let end = end.or_else(|| self.end_past_paragraph(DELIMITER)).unwrap_or_else(|| {
             let message = match self.lines {
                 Some(_) => "this `%%` comment is never closed",
                 None => "this `%%` comment must end in the heading, row, caption or HTML that it starts in",
@@ -62,17 +62,17 @@ impl Inline<'_, '_> {
     }
 
     /// The paragraph goes on from the end of the comment, whatever blocks lie within it.
-    fn end_past_paragraph(&mut self) -> Option<usize> {
+    pub(super) fn end_past_paragraph(&mut self, delimiter: &str) -> Option<usize> {
         let text = self.out.file.text.as_str();
         let lines = self.lines.as_mut()?;
-        let Some(length) = end_in_lines(&text[lines.at..]) else {
+        let Some(length) = end_in_lines(&text[lines.at..], delimiter) else {
             // Obsidian hides all the rest, and so does the preview.
             self.leaf.push(lines.at, &text[lines.at..]);
             lines.at = text.len();
             return None;
         };
-        let closer = lines.at + length - DELIMITER.len();
-        let end = self.leaf.text.len() + DELIMITER.len();
+        let closer = lines.at + length - delimiter.len();
+        let end = self.leaf.text.len() + delimiter.len();
         let rest_of_line = text[closer..].split_inclusive('\n').next()?;
         self.leaf.push(closer, rest_of_line);
         lines.at = closer + rest_of_line.len();

@@ -240,25 +240,9 @@ fn references_and_citations() {
 }
 
 #[test]
-fn an_admonition_is_a_quotation_under_its_title() {
-    assert_outlines(&[
-        (
-            "!!! note \"*A* {{ x }}\"\n\n    b\n\nc",
-            "BlockQuote(Paragraph(Strong(Emphasis(A) fill<x>))Paragraph(b))Paragraph(c)",
-        ),
-        (
-            "a\n??? tip\n\n\t{{ x }}",
-            "Paragraph(a)BlockQuote(Paragraph(Strong(Tip))Paragraph(fill<x>))",
-        ),
-        ("+ a\n!!! note \"\"\n    b\n+ c", "List(Item(a))BlockQuote(b)List(Item(c))"),
-        ("??? what is this", "??? what is this"),
-    ]);
-}
-
-#[test]
 fn a_directive_that_indentation_made_code_draws_a_warning() {
     for directive in ["[8]{= x}", "{{ x }}", "$\\val{x}$", "```quod", "``` {.quod}", "::: claim"] {
-        let (document, faults) = read(&format!("- === \"Tab\"\n\n      {directive}\n"));
+        let (document, faults) = read(&format!("- /// tab\n\n      {directive}\n"));
         assert!(document.directives.is_empty());
         let [warning] = &faults[..] else { panic!("{directive}: {faults:?}") };
         assert!(!warning.is_error() && warning.message.contains("indentation"), "{directive}");

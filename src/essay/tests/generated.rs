@@ -10,6 +10,10 @@ const MARKDOWN: &str = "\n¦\n¦\n¦\n\n¦\n\n¦ ¦  ¦    ¦\t¦a¦é¦> ¦>¦-
     [¦]¦![¦](b)¦](¦)¦\"¦[b]: ¦[^n]¦[^n]: ¦|¦\n|-|-|\n¦<¦<b>¦<div>¦<a b=\"¦<!--¦-->¦<http://a>¦&amp;¦...";
 const OURS: &str = "$¦$$¦\\¦\\(¦\\)¦\\[¦\\]¦{¦}¦{{¦}}¦]{=¦]{.given}¦@a¦:::¦\n::: claim\n¦\n:::\n¦```quod¦\
     {caption=\"¦\\begin{align}¦\\end{align}¦\\val{¦\\checked{¦%¦%%¦---\ntitle: ¦\n---\n¦+++\n¦'¦\u{1a}¦\0¦\r";
+const FOREIGN: &str = "\n> [!note]¦\n!!! tip\n    ¦\n::: {#fig-a}\n¦\n::: hidden\n¦\n::: {#thm-a}\n## ¦\n:::\n¦\
+    \\begin{lemma}¦\\end{lemma}¦\\label{a}¦^[¦==¦[[a¦]]¦http://a.b¦www.a.b¦{#a}¦]{.ul}¦{: .a}¦{% a ¦%}¦{{< a ¦>}}¦\
+    {{ site.url }}/¦{{< figure src=\"é\" caption=\"¦\" >}}¦<d-footnote>¦</d-footnote>¦<p markdown>¦\
+    \n```{r}\n#| label: fig-a\n```\n¦\\@ref(a)¦\n: ¦文";
 
 /// Directives whose code is a name that nothing else has.
 const DIRECTIVES: [&str; 6] = [
@@ -56,7 +60,12 @@ fn code(directive: &Directive) -> &str {
 
 #[test]
 fn any_text_gives_a_tree_that_names_each_directive_once() {
-    let parts: Vec<_> = MARKDOWN.split('¦').chain(OURS.split('¦')).chain(DIRECTIVES).collect();
+    let parts: Vec<_> = MARKDOWN
+        .split('¦')
+        .chain(OURS.split('¦'))
+        .chain(FOREIGN.split('¦'))
+        .chain(DIRECTIVES)
+        .collect();
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..ROUNDS {
         let text = essay(&mut random, &parts);
@@ -100,7 +109,12 @@ fn is_quoted(text: &str, at: usize) -> bool {
 
 #[test]
 fn a_directive_runs_or_is_code_or_is_an_error() {
-    let parts: Vec<_> = MARKDOWN.split('¦').collect();
+    assert!(directives_that_run(MARKDOWN.split('¦').collect()) > ROUNDS / 2);
+    let foreign = MARKDOWN.split('¦').chain(FOREIGN.split('¦'));
+    assert!(directives_that_run(foreign.collect()) > ROUNDS / 10);
+}
+
+fn directives_that_run(parts: Vec<&str>) -> usize {
     let mut random = fastrand::Rng::with_seed(2);
     let mut ran = 0;
     for _ in 0..ROUNDS {
@@ -113,10 +127,13 @@ fn a_directive_runs_or_is_code_or_is_an_error() {
         }
         let runs = document.directives.iter().filter(|found| code(found).trim() == "NAME").count();
         let at = text.find("NAME").unwrap();
-        assert!(runs == 1 || (runs == 0 && is_quoted(&text, at)), "{text:?}");
+        let is_told = faults
+            .iter()
+            .any(|fault| fault.span.range().contains(&at) || fault.message.contains("indentation"));
+        assert!(runs == 1 || (runs == 0 && (is_quoted(&text, at) || is_told)), "{text:?}");
         ran += runs;
     }
-    assert!(ran > ROUNDS / 2);
+    ran
 }
 
 #[test]

@@ -1,10 +1,12 @@
+mod dialects;
 mod faults;
+mod foreign;
 mod forms;
 mod front;
 mod generated;
 mod private;
 
-use pulldown_cmark::Tag;
+use pulldown_cmark::{LinkType, Tag};
 
 use super::*;
 use crate::base::source::Sources;
@@ -41,6 +43,16 @@ fn outline(nodes: &[Node], document: &Document) -> String {
     };
     let head = |node: &Node| match &node.kind {
         NodeKind::Element(Tag::Heading { id: Some(id), .. }) => format!("Heading#{id}"),
+        NodeKind::Element(Tag::Link { link_type: LinkType::Autolink, dest_url, .. })
+            if dest_url.contains('.') =>
+        {
+            format!("Link<{dest_url}>")
+        }
+        NodeKind::Aside(Aside { kind, fold }) => format!("Aside<{kind} {fold:?}>"),
+        NodeKind::Figure { is_table } => if *is_table { "TableFigure" } else { "Figure" }.into(),
+        NodeKind::WikiLink(link) => {
+            format!("Wiki<{}#{}>", link.page, link.heading.as_deref().unwrap_or(""))
+        }
         NodeKind::Element(tag) => {
             format!("{tag:?}").chars().take_while(|c| c.is_alphabetic()).collect()
         }
@@ -67,6 +79,12 @@ fn outline(nodes: &[Node], document: &Document) -> String {
             cites.iter().map(cite).collect()
         }
         other => format!("{other:?}"),
+    };
+    let head = |node: &Node| {
+        let Some(each) = &node.attributes else { return head(node) };
+        let classes: String = each.classes.iter().map(|class| format!(".{class}")).collect();
+        let width = each.width.as_ref().map_or(String::new(), |width| format!("={width}"));
+        head(node) + &label(&each.label) + &classes + &width
     };
     let whole = |node: &Node| match node.children.is_empty() {
         true => head(node),

@@ -2,16 +2,12 @@
 
 use pulldown_cmark::Tag;
 
-use super::{Builder, Frame};
+use super::{Builder, Frame, Opener};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::{Excerpt, Span};
-use crate::essay::headers::{CheckHeader, FormulaHeader, StatementHeader};
-use crate::essay::mask::{Line, Mark, MarkKind, SpanCheck};
-use crate::essay::tex::Formula;
-use crate::essay::{
-    DirectiveId, DirectiveKind, FormulaCheck, Label, Math, MathRole, Node, NodeKind, Statement,
-    StatementCheck, StatementKind, Typed,
-};
+use crate::essay::divs::StatementHeader;
+use crate::essay::mask::{Line, Mark, MarkKind, SpanCheck, SpanRole};
+use crate::essay::{Attributes, DirectiveId, DirectiveKind, Node, NodeKind, Statement, Typed};
 
 impl Builder<'_> {
     pub(super) fn mark(&mut self, Mark { span, kind, .. }: Mark) {
@@ -40,24 +36,65 @@ impl Builder<'_> {
                 self.transcript.push(source);
                 self.leaf(span, NodeKind::Citation(cites));
             }
-            MarkKind::OpenSpan { whole, check: None } => self.open(whole, NodeKind::Given),
-            MarkKind::OpenSpan { whole, check: Some(check) } => {
-                let SpanCheck { code, rough } = *check;
-                let typed =
-                    Typed { text: String::new(), span: whole, is_tex: false, runs: Vec::new() };
-                let id = self.directive(whole, DirectiveKind::Checked { code, typed, rough });
-                self.open(whole, NodeKind::Checked(id));
+            MarkKind::Leaf(node) => {
+                match &node.kind {
+                    NodeKind::Html(html) => self.transcript.push_html(html),
+                    _ => self.transcript.push(source),
+                }
+                self.siblings().push(*node);
             }
+            MarkKind::Attributes(attributes) => self.attach(attributes, source, span),
+            MarkKind::OpenSpan { whole, role } => self.open_span(whole, role),
             MarkKind::CloseSpan => {
                 // Otherwise the span stays open, and is reported when its element ends.
-                let top = self.frames.last().map(|top| &top.node.kind);
-                if matches!(top, Some(NodeKind::Checked(_) | NodeKind::Given)) {
+                if self.frames.last().is_some_and(|top| top.opener == Opener::Span) {
                     self.close();
                 }
             }
             MarkKind::OpenLine(line) => self.open_line(line, span),
-            MarkKind::CloseLine | MarkKind::Private => {}
+            MarkKind::CloseLine | MarkKind::Private | MarkKind::Rewritten(_) => {}
         }
+    }
+
+    fn open_span(&mut self, whole: Span, role: SpanRole) {
+        let mut node = Node::new(whole, NodeKind::Span, Vec::new());
+        match role {
+            SpanRole::Check(check) => {
+                let SpanCheck { code, rough } = *check;
+                let typed =
+                    Typed { text: String::new(), span: whole, is_tex: false, runs: Vec::new() };
+                let id = self.directive(whole, DirectiveKind::Checked { code, typed, rough });
+                node.kind = NodeKind::Checked(id);
+            }
+            SpanRole::Given => node.kind = NodeKind::Given,
+            SpanRole::Highlight => node.kind = NodeKind::Highlight,
+            SpanRole::Note => {
+                let name = format!("inline-note-{}", whole.start);
+                node.kind = NodeKind::Element(Tag::FootnoteDefinition(name.into()));
+            }
+            SpanRole::Plain(attributes) => node.attributes = Some(attributes),
+        }
+        self.open(node, Opener::Span);
+    }
+
+    /// Gives attributes to what stands before them. After plain text they are text too.
+    fn attach(&mut self, mut attributes: Box<Attributes>, source: &str, span: Span) {
+        let in_paragraph = self.top_is(|tag| matches!(tag, Tag::Paragraph));
+        let siblings = self.siblings();
+        let is_caption = siblings.first().is_some_and(|first| {
+            matches!(&first.kind, NodeKind::Text(text) if text.starts_with(':') || text.starts_with("Table:"))
+        });
+        let owner = match siblings.last_mut() {
+            Some(last) if matches!(last.kind, NodeKind::Element(Tag::Image { .. })) => Some(last),
+            _ if is_caption && in_paragraph => self.frames.last_mut().map(|top| &mut top.node),
+            Some(Node {
+                kind: NodeKind::Element(Tag::Link { .. }) | NodeKind::Code(_), ..
+            }) => return,
+            _ => None,
+        };
+        let Some(owner) = owner else { return self.literal(source, span) };
+        attributes.is_captioned |= owner.attributes.as_ref().is_some_and(|old| old.is_captioned);
+        owner.attributes = Some(attributes);
     }
 
     /// Reports the marks that Markdown has dropped, or has put in code, a tag or an address.
@@ -65,10 +102,15 @@ impl Builder<'_> {
         while let Some(Mark { span, kind, .. }) = self.marks.pop_front_if(|mark| mark.at < at) {
             let (span, what) = match kind {
                 MarkKind::Literal(_) | MarkKind::CloseSpan | MarkKind::CloseLine => continue,
-                MarkKind::Private => continue,
+                MarkKind::Private | MarkKind::Rewritten(_) => continue,
+                MarkKind::Leaf(_) => (span, "link"),
+                MarkKind::Attributes(_) => (span, "list of attributes"),
                 MarkKind::Math(_) => (span, "formula"),
                 MarkKind::Reference(_) | MarkKind::Citation(_) => (span, "reference"),
-                MarkKind::OpenSpan { whole, .. } => (whole, "directive"),
+                MarkKind::OpenSpan { whole, role: SpanRole::Check(_) | SpanRole::Given } => {
+                    (whole, "directive")
+                }
+                MarkKind::OpenSpan { whole, .. } => (whole, "span"),
                 MarkKind::Fill(_) => (span, "directive"),
                 MarkKind::OpenLine(_) => (span, "block"),
             };
@@ -86,86 +128,6 @@ impl Builder<'_> {
     fn literal(&mut self, text: &str, span: Span) {
         self.transcript.push(text);
         self.append_text(text, span);
-    }
-
-    fn math(&mut self, formula: Formula, span: Span) -> NodeKind {
-        let from = self.transcript.position();
-        self.transcript.push_formula(&formula);
-        let Formula { tex, display, header, directives } = formula;
-        let FormulaHeader { label, is_given, check } = header;
-        let uses = check.as_ref().map(|check| check.uses.clone()).unwrap_or_default();
-        let role = match check {
-            Some(check) => {
-                let text = self.transcript.report(from);
-                self.checked_formula(span, &tex, label.as_ref(), check, text)
-            }
-            None if is_given => MathRole::Given,
-            None => MathRole::Unmarked,
-        };
-        let directives = directives
-            .into_iter()
-            .map(|(range, kind)| (range.clone(), self.directive(tex.span(range), kind)))
-            .collect();
-        NodeKind::Math(Math { tex, display, directives, label, role, uses })
-    }
-
-    fn checked_formula(
-        &mut self,
-        span: Span,
-        tex: &Excerpt,
-        label: Option<&Label>,
-        header: CheckHeader,
-        text: String,
-    ) -> MathRole {
-        let id = label.map(|label| label.name.clone());
-        let uses = header.uses.into_iter().map(|label| label.name);
-        let formula = FormulaCheck { tex: tex.clone(), clauses: header.clauses, id: id.clone() };
-        if let Some(owner) = self.innermost_claim().filter(|id| self.awaiting_formula.contains(id))
-            && let DirectiveKind::Statement(check) = &mut self.document.directives[owner.0].kind
-        {
-            check.id = check.id.take().or(id);
-            check.formula = Some(formula);
-            check.uses.extend(uses);
-            check.expect_refuted |= header.expect_refuted;
-            self.awaiting_formula.remove(&owner);
-            return MathRole::Formal(owner);
-        }
-        let check = StatementCheck {
-            id,
-            text,
-            check: None,
-            formula: Some(formula),
-            expect_refuted: header.expect_refuted,
-            uses: uses.collect(),
-            tables: Vec::new(),
-        };
-        MathRole::Claim(self.directive(span, DirectiveKind::Statement(check)))
-    }
-
-    /// Whether the statement that opens here holds just one checked formula, outside any other.
-    fn holds_one_checked_formula(&self) -> bool {
-        let mut depth = 0;
-        let mut count = 0;
-        // The statement's name comes before its body.
-        let body = self.marks.iter().skip_while(|mark| !matches!(mark.kind, MarkKind::CloseLine));
-        for mark in body {
-            let formula = match &mark.kind {
-                MarkKind::Math(formula) => Some(&**formula),
-                MarkKind::OpenLine(line) => match &**line {
-                    Line::Formula(formula) => Some(formula),
-                    Line::CloseStatement if depth == 0 => break,
-                    other => {
-                        depth += i32::from(matches!(other, Line::OpenStatement { .. }));
-                        depth -= i32::from(matches!(other, Line::CloseStatement));
-                        None
-                    }
-                },
-                _ => None,
-            };
-            count +=
-                usize::from(depth == 0 && formula.is_some_and(|each| each.header.check.is_some()));
-        }
-        count == 1
     }
 
     /// A block's directive is listed now, so that it comes before those in its caption.
@@ -187,38 +149,6 @@ impl Builder<'_> {
         }
     }
 
-    fn claim(
-        &mut self,
-        span: Span,
-        header: &StatementHeader,
-        check: Option<Excerpt>,
-    ) -> Option<DirectiveId> {
-        use StatementKind::{Definition, Example, Proof, Remark};
-        // One step of a proof is not the proof.
-        let takes_formula =
-            check.is_none() && header.kind != Proof && self.holds_one_checked_formula();
-        let is_checked = check.is_some() || takes_formula;
-        if let Some(expect) = header.expect_refuted.filter(|_| !is_checked) {
-            let error = Diagnostic::error(expect, "a statement with no `check` cannot be refuted");
-            self.diagnostics.push(error.help("add a `check` block that is false"));
-        }
-        if !is_checked && matches!(header.kind, Definition | Example | Remark | Proof) {
-            return None;
-        }
-        let check = StatementCheck {
-            id: header.label.as_ref().map(|label| label.name.clone()),
-            text: String::new(),
-            expect_refuted: header.expect_refuted.is_some() && is_checked,
-            check,
-            formula: None,
-            uses: header.uses.iter().map(|label| label.name.clone()).collect(),
-            tables: Vec::new(),
-        };
-        let id = self.directive(span, DirectiveKind::Statement(check));
-        self.awaiting_formula.extend(takes_formula.then_some(id));
-        Some(id)
-    }
-
     pub(super) fn close_line(&mut self, line: Line, directive: Option<DirectiveId>, heading: Node) {
         let Node { span, children, .. } = heading;
         match (line, directive) {
@@ -238,22 +168,31 @@ impl Builder<'_> {
                 let StatementHeader { kind, label, uses, .. } = header;
                 let statement = Statement { kind, label, name: children, uses, claim };
                 self.transcript.push(" ");
-                self.open(span, NodeKind::Statement(Box::new(statement)));
+                let kind = NodeKind::Statement(Box::new(statement));
+                self.open(Node::new(span, kind, Vec::new()), Opener::Fence);
             }
-            (Line::Aside { default_title }, _) => self.start_aside(span, children, default_title),
-            (Line::CloseStatement, _) => self.close_statement(span),
+            (Line::OpenGroup(group), _) => self.open_group(span, group, children),
+            (Line::Aside { aside, has_title }, _) => {
+                self.start_aside(span, aside, has_title.then_some(children));
+            }
+            (Line::Close, _) => self.close_fence(span),
+            (Line::Leaf(node), _) => self.siblings().push(node),
+            (Line::Contents, _) => _ = self.document.front.toc.get_or_insert(true),
             (Line::Block { .. } | Line::Nothing, _) => {}
         }
     }
 
-    fn close_statement(&mut self, fence: Span) {
+    fn close_fence(&mut self, fence: Span) {
         match self.frames.last_mut() {
-            Some(Frame { node: Node { kind: NodeKind::Statement(_), span, .. }, .. }) => {
-                *span = span.to(fence);
+            Some(Frame { node, opener: Opener::Fence | Opener::HiddenFence, .. }) => {
+                node.span = node.span.to(fence);
                 self.close();
             }
             _ => {
-                let error = Diagnostic::error(fence, "this `:::` closes no statement");
+                let closer = self.file.text[fence.range()].trim();
+                let closer = if closer.starts_with(':') { ":::" } else { closer };
+                let error =
+                    Diagnostic::error(fence, format!("this `{closer}` closes no statement"));
                 let help = "a statement opens with a line such as `::: {.claim}`, \
                     and closes in the same quote or list item";
                 self.diagnostics.push(error.help(help));

@@ -1,7 +1,8 @@
 //! The second pass: builds the tree from pulldown-cmark's events and the marks among them.
 
-mod asides;
+mod claims;
 mod footnotes;
+mod groups;
 mod marks;
 mod typed;
 
@@ -12,9 +13,10 @@ use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
 use super::mask::{Line, Mark, Masked, Quoted};
 use super::scripts::joins;
+use super::starts::{self, HtmlEnd};
 use super::{
-    Directive, DirectiveId, DirectiveKind, Document, FrontMatter, Node, NodeKind, OPTIONS, Typed,
-    TypedTable, headers, too_deep,
+    Attributes, Directive, DirectiveId, DirectiveKind, Document, FrontMatter, Node, NodeKind,
+    OPTIONS, Typed, TypedTable, headers, too_deep,
 };
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::{Excerpt, SourceFile, Span};
@@ -27,6 +29,17 @@ struct Frame {
     /// Set if the node is a heading that stands for one of our blocks.
     line: Option<(Box<Line>, Option<DirectiveId>)>,
     from: typed::Position,
+    opener: Opener,
+}
+
+/// What must end a frame.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Opener {
+    Markdown,
+    Span,
+    Fence,
+    /// A fence whose blocks are not published.
+    HiddenFence,
 }
 
 struct Builder<'a> {
@@ -43,12 +56,15 @@ struct Builder<'a> {
     /// The statements whose one checked formula is still to come.
     awaiting_formula: HashSet<DirectiveId>,
     footnotes: Footnotes,
+    /// Definitions for the notes that were written in the line.
+    inline_notes: Vec<Node>,
+    is_notebook: bool,
     nesting: usize,
     is_too_deep: bool,
 }
 
 pub fn build(masked: Masked, front: FrontMatter, nesting: usize) -> (Document, Vec<Diagnostic>) {
-    let Masked { file, text, marks, quoted, diagnostics, .. } = masked;
+    let Masked { file, text, marks, quoted, diagnostics, is_notebook, .. } = masked;
     let mut builder = Builder {
         file,
         masked: &text,
@@ -61,6 +77,8 @@ pub fn build(masked: Masked, front: FrontMatter, nesting: usize) -> (Document, V
         rows: Vec::new(),
         awaiting_formula: HashSet::new(),
         footnotes: Footnotes::default(),
+        inline_notes: Vec::new(),
+        is_notebook,
         nesting,
         is_too_deep: false,
     };
@@ -76,6 +94,7 @@ pub fn build(masked: Masked, front: FrontMatter, nesting: usize) -> (Document, V
         builder.close_unfinished();
         builder.close();
     }
+    builder.document.body.append(&mut builder.inline_notes);
     let Builder { document, mut diagnostics, footnotes, is_too_deep, .. } = builder;
     if !is_too_deep {
         footnotes.check(file, &document.directives, &mut diagnostics);
@@ -149,12 +168,12 @@ impl Builder<'_> {
         self.leaf(span, kind);
     }
 
-    fn open(&mut self, span: Span, kind: NodeKind) {
+    fn open(&mut self, node: Node, opener: Opener) {
+        let span = node.span;
         if self.frames.len() >= self.nesting && !std::mem::replace(&mut self.is_too_deep, true) {
             self.diagnostics.push(too_deep(Span { end: span.start, ..span }, self.nesting));
         }
-        let node = Node::new(span, kind, Vec::new());
-        self.frames.push(Frame { node, line: None, from: self.transcript.position() });
+        self.frames.push(Frame { node, line: None, from: self.transcript.position(), opener });
     }
 
     fn start(&mut self, mut tag: Tag<'static>, span: Span) {
@@ -177,19 +196,31 @@ impl Builder<'_> {
         if !is_inline(&tag) {
             self.transcript.push(" ");
         }
-        self.open(span, NodeKind::Element(tag));
+        let is_captioned = self.is_notebook && matches!(tag, Tag::Image { .. });
+        let mut node = Node::new(span, NodeKind::Element(tag), Vec::new());
+        node.attributes =
+            is_captioned.then(|| Box::new(Attributes { is_captioned, ..Attributes::default() }));
+        self.open(node, Opener::Markdown);
     }
 
     /// Ends the spans and statements that the element around them has outlasted.
     fn close_unfinished(&mut self) {
-        while let Some(Frame { node, .. }) = self.frames.last() {
-            let (message, help) = match node.kind {
-                NodeKind::Element(_) => break,
-                NodeKind::Statement(_) => (
+        while let Some(Frame { node, opener, .. }) = self.frames.last() {
+            let (message, help) = match (opener, &node.kind) {
+                (Opener::Markdown, _) => break,
+                (Opener::Fence, _) if self.file.text[node.span.range()].starts_with('\\') => (
+                    "this environment is never closed",
+                    "end it with its `\\end`, in the same quote or list item",
+                ),
+                (Opener::Fence, NodeKind::Statement(_)) => (
                     "this statement is never closed",
                     "end it with a line of `:::`, in the same quote or list item",
                 ),
-                _ => (
+                (Opener::Fence | Opener::HiddenFence, _) => (
+                    "this block is never closed",
+                    "end it with a line of `:::`, in the same quote or list item",
+                ),
+                (Opener::Span, _) => (
                     "this span overlaps emphasis, a link or a table cell",
                     "put one wholly inside the other",
                 ),
@@ -202,7 +233,7 @@ impl Builder<'_> {
     }
 
     fn close(&mut self) {
-        let Some(Frame { node, line, from }) = self.frames.pop() else { return };
+        let Some(Frame { mut node, line, from, opener }) = self.frames.pop() else { return };
         if let Some((line, directive)) = line {
             return self.close_line(*line, directive, node);
         }
@@ -226,10 +257,24 @@ impl Builder<'_> {
                     row.push(self.transcript.typed(from, &node, self.file));
                 }
             }
+            NodeKind::Element(Tag::Paragraph) if opens_with_block_tag(&node) => {
+                node.kind = NodeKind::Element(Tag::HtmlBlock);
+            }
             NodeKind::Element(Tag::Table(_)) => self.give_table_to_statement(node.span),
+            NodeKind::Element(Tag::FootnoteDefinition(name)) if opener == Opener::Span => {
+                self.transcript.rewind(from);
+                self.leaf(node.span, NodeKind::FootnoteReference(name.to_string()));
+                groups::make_paragraphs(&mut node);
+                return self.inline_notes.push(node);
+            }
+            _ if opener == Opener::HiddenFence => self.hide(&mut node),
+            NodeKind::Aside(_) | NodeKind::Division => groups::make_paragraphs(&mut node),
+            NodeKind::Figure { .. } => groups::find_caption(&mut node),
             NodeKind::Element(Tag::FootnoteDefinition(_)) => self.footnotes.close(),
             NodeKind::Element(Tag::Strikethrough) => self.transcript.part(),
-            NodeKind::Element(Tag::List(None)) => return asides::lift(node, self.siblings()),
+            NodeKind::Element(Tag::List(None)) => {
+                return groups::lift_asides(node, self.siblings());
+            }
             _ => {}
         }
         self.siblings().push(node);
@@ -333,6 +378,13 @@ impl Builder<'_> {
                 .help("in a table, write `\\|` for a bar in code; elsewhere, set code off with blank lines")
         }));
     }
+}
+
+/// Such a tag was masked, since it holds Markdown.
+fn opens_with_block_tag(paragraph: &Node) -> bool {
+    paragraph.children.first().is_some_and(|first| {
+        matches!(&first.kind, NodeKind::Html(tag) if starts::html_block(tag) == Some(HtmlEnd::BlankLine))
+    })
 }
 
 fn is_inline(tag: &Tag) -> bool {

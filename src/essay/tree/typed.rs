@@ -93,6 +93,13 @@ impl Transcript {
         Typed { text: Typed::one_line(&self.typed[from.typed..]), span, is_tex, runs }
     }
 
+    /// Forgets the text since `from`, which a reader meets elsewhere.
+    pub fn rewind(&mut self, from: Position) {
+        self.typed.truncate(from.typed);
+        self.report.truncate(from.report);
+        self.part();
+    }
+
     /// Keeps struck digits from joining those beside them.
     pub fn part(&mut self) {
         self.typed.push(' ');

@@ -74,7 +74,7 @@ impl<'a> Writer<'a> {
         let sizes = [("width", &attributes.width), ("height", &attributes.height)];
         let rules =
             sizes.iter().filter_map(|(name, size)| Some(format!("{name}:{}", size.as_ref()?)));
-        let style = Vec::from_iter(rules).join(";");
+        let style = Vec::from_iter(rules.chain(attributes.style.clone())).join(";");
         if !style.is_empty() {
             put!(self.html, " style=\"{}\"", Escaped(&style));
         }

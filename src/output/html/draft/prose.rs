@@ -40,7 +40,14 @@ impl<'a> Writer<'a> {
                 put!(self.html, "<a href=\"{url}\"{}>", tooltip(title));
                 self.inert("</a>", |writer| writer.nodes(&node.children));
             }
-            Tag::Image { dest_url, title, .. } => self.image(node, dest_url, title),
+            Tag::Image { dest_url, title, .. } => {
+                if node.label().is_some() {
+                    self.html += "<span";
+                    self.id(node);
+                    self.html += "></span>";
+                }
+                self.image(node, dest_url, title);
+            }
             Tag::FootnoteDefinition(_) | Tag::MetadataBlock(_) => {}
             Tag::Link { .. } | Tag::HtmlBlock | Tag::TableHead | Tag::TableRow | Tag::TableCell => {
                 self.nodes(&node.children);
@@ -100,7 +107,9 @@ impl<'a> Writer<'a> {
         }
         let url = self.hole(Hole::Url { written: written.into(), span: node.span, image: true });
         let (alt, title) = (Escaped(alt), tooltip(title));
-        put!(self.html, "<img src=\"{url}\" alt=\"{alt}\"{title} loading=\"lazy\">");
+        put!(self.html, "<img src=\"{url}\" alt=\"{alt}\"{title}");
+        self.appearance(node);
+        self.html += " loading=\"lazy\">";
     }
 
     fn typed_table(&mut self, aligns: &[Alignment], table: &'a Node) {
