@@ -82,9 +82,10 @@ function search(sections) {
     return item;
   });
   list.replaceChildren(...items);
-  const count = `${found.length || "No"} ${found.length === 1 ? "section matches" : "sections match"}`;
-  const cut = found.length > items.length ? `; here are the best ${items.length}` : "";
-  status.textContent = input.value.trim() ? `${count}${cut}.` : "";
+  const several = found.length > items.length ? "best" : "all";
+  const words = status.dataset[["none", "one"][found.length] ?? several] ?? "Sections that match: {count}.";
+  const counted = words.replace("{count}", `${found.length}`).replace("{shown}", `${items.length}`);
+  status.textContent = input.value.trim() ? counted : "";
 }
 
 /**
@@ -113,5 +114,5 @@ load().then(
     input.addEventListener("input", () => search(sections));
     search(sections);
   },
-  () => (status.textContent = "The search index could not be loaded."),
+  () => (status.textContent = status.dataset.failed ?? "The search index could not be loaded."),
 );

@@ -1,6 +1,7 @@
 //! Every claim in a chapter, with the words that it is made in and what a reader should know of it.
 
 use super::chapter::Chapter;
+use super::labels::Labels;
 use super::outline::Listed;
 use super::outline::Premises;
 use super::phrase::{Phrase, Piece};
@@ -22,37 +23,6 @@ pub const VERDICTS: [Verdict; 6] = [
     Verdict::Unchecked,
 ];
 
-/// How a verdict is put to the reader.
-pub struct Wording {
-    pub name: &'static str,
-    pub title: &'static str,
-    pub meaning: &'static str,
-}
-
-pub fn wording(verdict: Verdict) -> Wording {
-    let (name, title, meaning) = match verdict {
-        Verdict::Proved => {
-            ("proved", "Proved", "A statement about infinitely many cases, settled by the prover.")
-        }
-        Verdict::Verified => {
-            ("verified", "Verified", "Computed in full, or settled by finding an example.")
-        }
-        Verdict::Tested => (
-            "tested",
-            "Tested",
-            "Held as far as it was tried, with infinitely many cases left. Evidence, not proof.",
-        ),
-        Verdict::Refuted => ("refuted", "Refuted", "False, as a computation shows."),
-        Verdict::Unknown => ("unknown", "Unknown", "The computation did not settle it."),
-        Verdict::Unchecked => (
-            "unchecked",
-            "Unchecked",
-            "Cited, conjectured or argued in prose. No computation backs it.",
-        ),
-    };
-    Wording { name, title, meaning }
-}
-
 pub struct Entry<'a> {
     pub claim: &'a Listed,
     /// A statement whole, or a checked span within its sentence. The middle part names the claim.
@@ -68,7 +38,13 @@ pub fn entries(chapter: &Chapter) -> impl Iterator<Item = Entry<'_>> {
         let detail = chapter
             .page
             .claim(claim.id)
-            .map(|own| detail(own, claim.statement.map(|at| &chapter.outline.statements[at])))
+            .map(|own| {
+                detail(
+                    own,
+                    claim.statement.map(|at| &chapter.outline.statements[at]),
+                    &chapter.outline.labels,
+                )
+            })
             .unwrap_or_default();
         let remarks = [detail, caution.into()].into_iter().filter(|part| !part.is_empty());
         Entry { claim, quotation: quotation(chapter, claim), remark: Phrase::join(remarks, " ") }
@@ -76,21 +52,21 @@ pub fn entries(chapter: &Chapter) -> impl Iterator<Item = Entry<'_>> {
 }
 
 /// What a reader should know of a claim even without looking at its evidence.
-pub fn detail(claim: &Claim, statement: Option<&Premises>) -> Phrase {
+pub fn detail(claim: &Claim, statement: Option<&Premises>, labels: &Labels) -> Phrase {
     let is_argued = statement.is_some_and(|statement| statement.is_argued);
-    let tested = if is_argued { "Argued in prose, and tested" } else { "Tested, not proved" };
+    let tested = &labels[if is_argued { "argued_and_tested" } else { "only_tested" }];
     let verdict = match claim.verdict {
-        Verdict::Refuted if claim.counterexample.is_empty() => Some("This is false.".into()),
+        Verdict::Refuted if claim.counterexample.is_empty() => Some(labels["is_false"].into()),
         Verdict::Refuted => {
             let values = Piece::Code(bindings(&claim.counterexample));
-            Some(Phrase::from("This is false. It fails at ") + values + ".")
+            Some(labels.phrase("fails_at", [("values", values.into())]))
         }
         Verdict::Tested if claim.ranges.is_empty() => Some(format!("{tested}.").into()),
         Verdict::Tested => Some(format!("{tested}: {}.", claim.ranges.join("; ")).into()),
         _ => None,
     };
     let is_skipped = !claim.certified && !claim.solved.is_empty();
-    let kernel = is_skipped.then(|| "Not rechecked by the kernel.".into());
+    let kernel = is_skipped.then(|| labels["not_rechecked"].into());
     Phrase::join(verdict.into_iter().chain(kernel), " ")
 }
 

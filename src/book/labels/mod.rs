@@ -148,6 +148,11 @@ impl Labels {
         &self[&format!("is_{}", verdict.name())]
     }
 
+    /// The sentence that explains a verdict, or a term of the ledger's key.
+    pub fn meaning(&self, key: &str) -> &str {
+        &self[&format!("{key}_means")]
+    }
+
     /// `a`, `a and b`, or `a, b and c`.
     pub fn series(&self, mut items: Vec<Phrase>) -> Phrase {
         match items.pop() {

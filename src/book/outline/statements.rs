@@ -50,6 +50,7 @@ impl<'a> Reader<'a> {
     ) -> usize {
         let index = self.outline.statements.len();
         let mut uses = statement.uses.clone();
+        let key = format!("{:?}", statement.kind).to_lowercase();
         let (name, number) = if statement.kind.is_argument() {
             // What a proof leans on, its theorem leans on.
             if let Some(subject) = self.subject {
@@ -57,11 +58,11 @@ impl<'a> Reader<'a> {
                 subject.uses.append(&mut uses);
                 subject.proof_start.get_or_insert(self.outline.text.len());
             }
-            (statement_name(statement.kind), statement_name(statement.kind))
+            (self.outline.labels[&key].to_owned(), self.outline.labels[&key].to_owned())
         } else {
             self.counters.statements += 1;
             let number = self.counters.statements.to_string();
-            (format!("{} {number}", statement_name(statement.kind)), number)
+            (self.outline.labels.numbered(&key, &number), number)
         };
         let mut anchor = format!("quod-statement-{index}");
         if let Some(label) = &statement.label {
@@ -79,10 +80,6 @@ impl<'a> Reader<'a> {
         });
         index
     }
-}
-
-fn statement_name(kind: StatementKind) -> String {
-    format!("{kind:?}")
 }
 
 pub fn is_proof(node: &Node) -> bool {

@@ -13,6 +13,7 @@ use super::routes::{self, FEED, NOT_FOUND, Routes, SEARCH_INDEX, SITEMAP};
 use super::theme::Theme;
 use super::{Book, Settings, feeds, ledger, search};
 use crate::base::diagnostic::Diagnostic;
+use crate::book::labels::Labels;
 
 /// Bytes of drawings on the front page. Later essays are listed without theirs.
 const ROOM_FOR_PICTURES: usize = 600_000;
@@ -71,7 +72,8 @@ pub fn assemble(
     let all_stale = theme.lists_everywhere && *listed != cards;
     *listed = cards;
 
-    let press = Press { settings: book.settings, routes, theme, shared };
+    let press =
+        Press { settings: book.settings, labels: &book.checked.labels, routes, theme, shared };
     let written =
         (pages, &book.checked.chapters, &routes.folders, neighbours, &digests).into_par_iter();
     let written = written.map(|(page, chapter, folder, neighbours, digest)| {
@@ -117,6 +119,7 @@ fn cards<'a>(essays: impl Iterator<Item = &'a Card>) -> Vec<Card> {
 
 struct Press<'a> {
     settings: &'a Settings,
+    labels: &'a Labels,
     routes: &'a Routes<'a>,
     theme: &'a Theme<'a>,
     shared: Context,
@@ -135,7 +138,7 @@ impl Press<'_> {
     }
 
     fn lists(&self, pages: &[&Digest], essays: &[Card]) -> Vec<File> {
-        let Self { settings, routes, .. } = self;
+        let Self { settings, labels, routes, .. } = self;
         let blank = |folder, title| Variables {
             card: Card::generated(folder, title),
             ..Variables::default()
@@ -143,19 +146,19 @@ impl Press<'_> {
         let text = |path: &str, text: String| Ok((path.to_owned(), Arc::new(text.into_bytes())));
         let front = blank("", &settings.title);
         let ledger = Variables {
-            content: ledger::content(pages),
-            ..blank(&routes.ledger, "Ledger of claims")
+            content: ledger::content(pages, labels),
+            ..blank(&routes.ledger, &labels["ledger"])
         };
         let base = base(settings);
         let essays: Vec<_> = essays.iter().collect();
         let mut files = vec![
             self.page("ledger.html", &routes.ledger, &ledger),
-            self.page("search.html", &routes.search, &blank(&routes.search, "Search")),
+            self.page("search.html", &routes.search, &blank(&routes.search, &labels["search"])),
             self.file(
                 NOT_FOUND,
                 NOT_FOUND.into(),
                 top(base.as_deref()),
-                &blank(NOT_FOUND, "Page not found"),
+                &blank(NOT_FOUND, &labels["not_found"]),
             ),
             text(SEARCH_INDEX, search::index(pages)),
             text(FEED, feeds::atom(settings, base.as_deref(), &essays)),

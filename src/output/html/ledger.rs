@@ -1,41 +1,21 @@
 //! The list of every claim in the book, by verdict.
 
-use super::markup::{Escaped, fragment, grouped, put};
+use super::markup::{Escaped, fragment, grouped, put, worded};
 use super::page::{Card, Digest};
 use super::phrase::remark;
 use crate::book::Chapter;
-use crate::book::ledger::{self, VERDICTS, Wording, wording};
+use crate::book::labels::Labels;
+use crate::book::ledger::{self, VERDICTS};
 
 /// The place in the key that each claim's evidence links to.
 pub const KERNEL_ANCHOR: &str = "kernel";
 
-/// Each term's anchor, name and meaning.
-const KEY: [[&str; 3]; 4] = [
-    [
-        "solver",
-        "Solver and prover",
-        "The programs that work out who wins a game, and that search for a proof. They are fast and \
-         intricate, so their answers are not taken on trust.",
-    ],
-    [
-        KERNEL_ANCHOR,
-        "Kernel",
-        "A small, plain program that rechecks those answers: a solved game against its rules, and a \
-         proof step by step. It uses none of their search code, so a mistake in a search cannot \
-         pass as a result. Plain computation, such as a sum, does not go through it.",
-    ],
-    [
-        "certificate",
-        "Certificate",
-        "A file that holds a whole proof. The command <code>quod verify FILE</code> runs the kernel \
-         on it again, and prints the statement that it settles.",
-    ],
-    [
-        "formal-statement",
-        "Formal statement",
-        "The code that was checked. No program can tell whether it says what the prose says, so the \
-         evidence shows it for you to compare.",
-    ],
+/// Each term's anchor and label.
+const KEY: [[&str; 2]; 4] = [
+    ["solver", "solver"],
+    [KERNEL_ANCHOR, "kernel"],
+    ["certificate", "certificate"],
+    ["formal-statement", "formal_statement"],
 ];
 
 /// One page's lines under each verdict. The ledger stands one folder below the root.
@@ -57,18 +37,22 @@ pub fn lines(chapter: &Chapter, card: &Card) -> [String; VERDICTS.len()] {
     })
 }
 
-pub fn content(pages: &[&Digest]) -> String {
+pub fn content(pages: &[&Digest], labels: &Labels) -> String {
     let (mut totals, mut sections) = (String::new(), String::new());
     for (place, verdict) in VERDICTS.into_iter().enumerate() {
-        let Wording { name, title, meaning } = wording(verdict);
+        let name = verdict.name();
+        let [title, meaning] = [&labels[name], labels.meaning(name)].map(Escaped);
+        let words = Escaped(labels.verdict(verdict)).to_string();
+        let counted =
+            |count: &str| worded(labels, "tally", [("count", count), ("verdict", &words)]);
         let tallies = pages.iter().flat_map(|page| &page.card.verdicts);
         let count: usize =
             tallies.filter(|tally| tally.name == name).map(|tally| tally.count).sum();
         if count == 0 {
             continue;
         }
-        let count = grouped(count as u64);
-        put!(totals, "<li class=\"is-{name}\"><a href=\"#{name}\"><b>{count}</b> {name}</a></li>");
+        let count = counted(&format!("<b>{}</b>", grouped(count as u64)));
+        put!(totals, "<li class=\"is-{name}\"><a href=\"#{name}\">{count}</a></li>");
         put!(
             sections,
             "<section class=\"ledger is-{name}\">\n<h2 id=\"{name}\">{title}</h2>\n<p>{meaning}</p>\n"
@@ -79,10 +63,10 @@ pub fn content(pages: &[&Digest]) -> String {
             };
             put!(
                 sections,
-                "<h3 id=\"{}\">{} <small>{} {name}</small></h3>\n<ul>\n{}</ul>\n",
+                "<h3 id=\"{}\">{} <small>{}</small></h3>\n<ul>\n{}</ul>\n",
                 Escaped(&tally.anchor),
                 card.title,
-                grouped(tally.count as u64),
+                counted(&grouped(tally.count as u64)),
                 ledger[place],
             );
         }
@@ -91,13 +75,16 @@ pub fn content(pages: &[&Digest]) -> String {
     if totals.is_empty() {
         totals
     } else {
-        format!("<ul class=\"totals\">{totals}</ul>\n{}{sections}", key())
+        format!("<ul class=\"totals\">{totals}</ul>\n{}{sections}", key(labels))
     }
 }
 
-fn key() -> String {
+fn key(labels: &Labels) -> String {
     let mut html = String::from("<dl class=\"key\">\n");
-    for [anchor, term, meaning] in KEY {
+    for [anchor, key] in KEY {
+        let term = Escaped(&labels[key]);
+        let command = [("command", "<code>quod verify FILE</code>")];
+        let meaning = worded(labels, &format!("{key}_means"), command);
         put!(html, "<div id=\"{anchor}\"><dt>{term}</dt><dd>{meaning}</dd></div>\n");
     }
     html + "</dl>\n"

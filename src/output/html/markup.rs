@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::book::labels::Labels;
 use crate::book::text::encode;
 
 /// Appends formatted text to a `String`, which cannot fail.
@@ -34,6 +35,15 @@ impl fmt::Display for Escaped<'_> {
         }
         out.write_str(&self.0[done..])
     }
+}
+
+/// A label as HTML. What fills its blanks is HTML already.
+pub fn worded<const N: usize>(labels: &Labels, key: &str, values: [(&str, &str); N]) -> String {
+    let mut html = String::new();
+    for (words, blank) in labels.pieces(key, &values.map(|(name, _)| name)) {
+        put!(html, "{}{}", Escaped(words), blank.map_or("", |at| values[at].1));
+    }
+    html
 }
 
 /// An anchor as a URL ends in it, where the colon of `eq:sum` may stay.

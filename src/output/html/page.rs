@@ -6,9 +6,9 @@ use super::draft::{Body, Draft};
 use super::markup::{Escaped, fragment, put};
 use super::routes::stem;
 use super::{Settings, ledger, search};
-use crate::book::Chapter;
-use crate::book::ledger::{VERDICTS, wording};
+use crate::book::ledger::VERDICTS;
 use crate::book::text::{encode, fill, shorten};
+use crate::book::{Chapter, Verdict};
 
 /// An essay with fewer sections has no contents, unless it asks.
 const SECTIONS_FOR_CONTENTS: usize = 3;
@@ -47,6 +47,8 @@ pub struct Card {
 pub struct Tally {
     pub name: &'static str,
     pub count: usize,
+    /// As "3 proved", in the book's language.
+    pub text: String,
     /// Where the ledger lists them.
     pub anchor: String,
     /// Whether these are refutations, and the author expected them all.
@@ -125,13 +127,19 @@ impl<'a> Filled<'a> {
         if description_text.is_empty() {
             description_text = shorten(&chapter.text(&outline.text[outline.opening.clone()]), 200);
         }
-        let tally = |verdict| {
+        let labels = &outline.labels;
+        let tally = |verdict: Verdict| {
             let mut claims = outline.claims.iter().filter(|claim| claim.verdict == verdict);
             let (count, on_purpose) =
                 (claims.clone().count(), claims.all(|claim| claim.on_purpose));
-            let name = wording(verdict).name;
+            if count == 0 {
+                return None;
+            }
+            let name = verdict.name();
             let anchor = format!("{name}-{}", card.url.trim_end_matches('/'));
-            (count > 0).then_some(Tally { name, count, anchor, on_purpose })
+            let words = if on_purpose { &labels["on_purpose"] } else { labels.verdict(verdict) };
+            let text = labels.fill("tally", [("count", &count.to_string()), ("verdict", words)]);
+            Some(Tally { name, count, text, anchor, on_purpose })
         };
         Card {
             description: answers.html(&draft.listed_description),

@@ -7,7 +7,6 @@ use pulldown_cmark::Tag;
 
 use super::Hole;
 use super::writer::{Place, Writer};
-use crate::book::ledger::wording;
 use crate::book::outline::Grounds;
 use crate::book::text::{shorten, squeeze, without_holes};
 use crate::book::{Claim, tex};
@@ -48,7 +47,7 @@ impl<'a> Writer<'a> {
         let Some((claim, listed)) = self.claim(id).zip(self.outline.claim(id)) else {
             return write(self);
         };
-        let (name, n) = (wording(claim.verdict).name, id.0);
+        let (name, n) = (claim.verdict.name(), id.0);
         self.panel(id, claim, None);
         let labelled = simple && !self.place.inert;
         put!(self.html, "<span class=\"checked is-{name}");
@@ -73,7 +72,7 @@ impl<'a> Writer<'a> {
     /// Marks a claim inside a formula.
     pub fn mark_apart(&mut self, id: DirectiveId, named: bool) {
         let Some((claim, listed)) = self.claim(id).zip(self.outline.claim(id)) else { return };
-        let (name, n) = (wording(claim.verdict).name, id.0);
+        let (name, n) = (claim.verdict.name(), id.0);
         self.panel(id, claim, None);
         let words = match &self.page.document.directives[n].kind {
             DirectiveKind::Checked { typed, .. } => tex::plain(&typed.text),
@@ -82,7 +81,7 @@ impl<'a> Writer<'a> {
         let face = match (named, &claim.reading) {
             (false, _) => "",
             (true, None) => &words,
-            (true, Some(_)) => wording(claim.verdict).title,
+            (true, Some(_)) => &self.outline.labels[name],
         };
         put!(self.html, "<span id=\"{}\" data-verdict=\"{name}\">", listed.anchor);
         self.button(id, claim, "tick", &words, face);
@@ -90,15 +89,14 @@ impl<'a> Writer<'a> {
     }
 
     fn button(&mut self, id: DirectiveId, claim: &Claim, class: &str, about: &str, face: &str) {
-        let (words, n) = (wording(claim.verdict), id.0);
+        let (name, n) = (claim.verdict.name(), id.0);
         let about = shorten(&squeeze(about), 80);
         let out = if self.place.inert { &mut self.waiting } else { &mut self.html };
         put!(
             out,
-            "<button class=\"{class} is-{}\" id=\"quod-why-{n}\" popovertarget=\"quod-evidence-{n}\" \
+            "<button class=\"{class} is-{name}\" id=\"quod-why-{n}\" popovertarget=\"quod-evidence-{n}\" \
              aria-label=\"{}: {}\">{}</button>",
-            words.name,
-            words.title,
+            Escaped(&self.outline.labels[name]),
             Escaped(&about),
             Escaped(face),
         );
@@ -122,7 +120,16 @@ impl<'a> Writer<'a> {
         let formal = claim.formal.as_ref().map(|tex| tex::Formula::verbatim(tex, directive.span));
         let formal = formal.and_then(|formula| self.typesetter.formula(&formula, &[]).ok());
         let ledger = &self.hole(Hole::Ledger);
-        let subject = Subject { id: id.0, code, formal, value, grounds, root: self.root, ledger };
+        let subject = Subject {
+            id: id.0,
+            code,
+            formal,
+            value,
+            grounds,
+            root: self.root,
+            ledger,
+            labels: &self.outline.labels,
+        };
         self.panels.add(claim, &subject);
         self.draft.assets.extend(claim.certificates.iter().map(|each| each.file.clone()));
     }

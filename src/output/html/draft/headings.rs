@@ -19,7 +19,8 @@ impl<'a> Writer<'a> {
         let link = fragment(anchor);
         put!(
             self.html,
-            "<a class=\"anchor\" href=\"{link}\" aria-label=\"Link to this section\"></a>"
+            "<a class=\"anchor\" href=\"{link}\" aria-label=\"{}\"></a>",
+            Escaped(&self.outline.labels["section_link"])
         );
         put!(self.html, "</h{level}>\n");
     }

@@ -2,7 +2,7 @@
 
 use super::writer::{Place, Writer};
 use crate::essay::Node;
-use crate::output::html::markup::put;
+use crate::output::html::markup::{put, worded};
 
 impl<'a> Writer<'a> {
     pub fn note(&mut self, name: &str) {
@@ -22,11 +22,12 @@ impl<'a> Writer<'a> {
     }
 
     fn inline_note(&mut self, node: &'a Node, number: usize) {
+        let show = worded(&self.outline.labels, "show_note", [("number", &number.to_string())]);
         put!(
             self.html,
             "<label class=\"note-mark\" for=\"quod-show-{number}\">{number}</label>\
              <input class=\"note-switch\" type=\"checkbox\" id=\"quod-show-{number}\" \
-             aria-label=\"Show note {number}\">\
+             aria-label=\"{show}\">\
              <span class=\"margin-note\" id=\"quod-note-{number}\" role=\"note\"><b>{number}</b> "
         );
         let place = Place { boxed: true, in_note: true, ..self.place };

@@ -3,7 +3,7 @@
 use super::Hole;
 use super::writer::{Place, Writer};
 use crate::book::Verdict;
-use crate::book::ledger::{detail, wording};
+use crate::book::ledger::detail;
 use crate::book::outline::{Premises, Reading};
 use crate::essay::{Node, Statement, StatementKind};
 use crate::output::html::markup::{Escaped, put};
@@ -16,6 +16,7 @@ impl<'a> Writer<'a> {
         let Some(&Reading::Statement(index)) = self.outline.reading(node) else { return };
         let premises @ Premises { name, anchor, grounds, .. } = &self.outline.statements[index];
 
+        let labels = &self.outline.labels;
         let kind = format!("{:?}", statement.kind).to_lowercase();
         let opener = match statement.kind {
             StatementKind::Proof => "details open",
@@ -24,7 +25,7 @@ impl<'a> Writer<'a> {
         };
         put!(self.html, "<{opener} id=\"{}\" class=\"statement {kind}", Escaped(anchor));
         if let Some((id, claim)) = claim {
-            put!(self.html, " is-{0}\" data-verdict=\"{0}", wording(claim.verdict).name);
+            put!(self.html, " is-{0}\" data-verdict=\"{0}", claim.verdict.name());
             // Paper has no panel to open, so the theme prints this.
             if let Some(code) = self.code(id) {
                 put!(self.html, "\" data-formal=\"{}", Escaped(code.trim()));
@@ -40,10 +41,8 @@ impl<'a> Writer<'a> {
             self.statement_name(name, statement);
         }
         if let Some((id, claim)) = claim {
-            let face = match claim.verdict {
-                Verdict::Refuted => "False",
-                verdict => wording(verdict).title,
-            };
+            let is_false = claim.verdict == Verdict::Refuted;
+            let face = Escaped(&labels[if is_false { "false" } else { claim.verdict.name() }]);
             put!(
                 self.html,
                 " <button class=\"verdict\" popovertarget=\"quod-evidence-{}\">{face}</button>",
@@ -57,8 +56,9 @@ impl<'a> Writer<'a> {
         self.html += "<div class=\"statement-body\">\n";
         self.blocks(&node.children);
         self.html += "</div>\n";
-        if let Some(detail) =
-            claim.map(|(_, claim)| detail(claim, Some(premises))).filter(|text| !text.is_empty())
+        if let Some(detail) = claim
+            .map(|(_, claim)| detail(claim, Some(premises), labels))
+            .filter(|text| !text.is_empty())
         {
             put!(self.html, "<p class=\"standing\">{}</p>\n", remark(&detail));
         }
