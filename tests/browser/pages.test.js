@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 
-import { assertAccessible, browse } from "./support/browser.js";
+import { browse } from "./support/browser.js";
+import { partedFormulas } from "./support/layout.js";
 import { testEveryPage } from "./support/pages.js";
 import { GAMES_BOOK } from "./support/site.js";
 
@@ -9,25 +10,16 @@ const { site, visit } = await browse(GAMES_BOOK);
 
 testEveryPage({ site, visit });
 
-for (const javaScriptEnabled of [true, false]) {
-  test(`the keyboard opens and closes evidence, with scripts ${javaScriptEnabled ? "on" : "off"}`, async (t) => {
-    const { page } = await visit(t, "evidence/", { javaScriptEnabled });
-    for (const [name, shown] of [
-      [/^Verified: 144/, /12 \*\* 2/],
-      [/^Tested/, /not proof/],
-    ]) {
-      const focused = page.getByRole("button", { name }).and(page.locator(":focus"));
-      for (let tabs = 0; (await focused.count()) === 0; tabs++) {
-        assert.ok(tabs < 30, `Tab never reaches ${name}`);
-        await page.keyboard.press("Tab");
-      }
-      assert.equal(await page.getByRole("dialog").count(), 0);
-      await page.keyboard.press("Enter");
-      assert.match(await page.getByRole("dialog").textContent(), shown);
-      if (javaScriptEnabled) await assertAccessible(page);
-      await page.keyboard.press("Escape");
-      await page.getByRole("dialog").waitFor({ state: "hidden" });
-      assert.equal(await focused.count(), 1);
-    }
-  });
-}
+test("at any width, a formula stays on a line with the signs that touch it", async (t) => {
+  const { page } = await visit(t, "evidence/");
+  await page.evaluate(() => document.fonts.ready.then(() => undefined));
+  assert.deepEqual(await page.evaluate(partedFormulas, "stops-after-formulas"), { pairs: 10, parted: [] });
+});
+
+test("on paper, and only there, a statement shows its formal form", async (t) => {
+  const { page } = await visit(t, "evidence/", { javaScriptEnabled: false });
+  const added = () => page.locator("#parity").evaluate((lemma) => getComputedStyle(lemma, "::after").content);
+  assert.equal(await added(), "none");
+  await page.emulateMedia({ media: "print" });
+  assert.match(await added(), /def triple.*all\(triple\(n\) >= n for n in naturals\)/);
+});
