@@ -17,3 +17,5 @@ pub mod asset;
 pub mod meter;
 
 pub mod progress;
+
+pub mod tex;

@@ -108,7 +108,10 @@ impl Grid {
             }
         }
         if !self.labels.is_empty() {
-            let labels = self.labels.iter().map(|((x, y), text)| format!("{text} at ({x}, {y})"));
+            let labels = self
+                .labels
+                .iter()
+                .map(|((x, y), text)| format!("{} at ({x}, {y})", super::label::plain(text)));
             put!(&mut alt, ", with {}", super::svg::listed(labels));
         }
         drawing.described(alt + ".")

@@ -2,7 +2,13 @@
 //!
 //! A picture names its colours and strokes by class, and `static/figure.css` paints them.
 
+pub mod label;
+
 mod svg;
+
+mod texts;
+
+mod explore;
 
 mod colour;
 
@@ -20,6 +26,8 @@ pub mod boards;
 
 pub mod plot;
 
+mod scene;
+
 pub mod builtins;
 
 #[cfg(test)]
@@ -29,17 +37,19 @@ pub use colour::Colour;
 pub use drawing::{
     Anchor, Bounds, Drawing, Mark, MarkKind, Marks, Paint, Piece, Point, Stack, Style,
 };
+pub use explore::{Control, Explore, Widget};
 pub use graph::{Edge, Graph, Layout, Node};
 pub use grid::{Cell, Grid};
 pub use piles::{Pile, piles};
+pub use texts::MathText;
 
 use crate::base::asset::Asset;
-use crate::base::fault::Result;
+use crate::base::fault::{Fault, Result};
 use crate::lang::value::{Shown, Value};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Figure {
-    /// Plain text.
+    /// A [`label`], as are the headings of a table and the texts of a picture.
     pub caption: Option<String>,
     pub wide: bool,
     pub body: Body,
@@ -63,8 +73,53 @@ impl Figure {
                 Body::Picture(picture) => picture.svg.len(),
                 Body::Panels { panels, .. } => panels.iter().map(Self::size).sum(),
                 Body::Play(play) => play.opening.svg.len() + play.settings.len(),
+                Body::Explore(explore) => explore.opening().size(),
             }
     }
+
+    /// Roughly its bytes as HTML, with its cells tagged and its maths typeset.
+    fn weight(&self) -> usize {
+        let mut formulas = 0;
+        self.each_label(&mut |words| formulas += label::formulas(words).count());
+        self.size() + 24 * self.cells() + 1_000 * formulas
+    }
+
+    fn cells(&self) -> usize {
+        match &self.body {
+            Body::Table(table) => table.rows.len() * table.aligns.len(),
+            Body::Panels { panels, .. } => panels.iter().map(Self::cells).sum(),
+            _ => 0,
+        }
+    }
+
+    /// Visits all its words that may hold maths.
+    pub fn each_label(&self, visit: &mut dyn FnMut(&str)) {
+        self.caption.iter().for_each(|caption| visit(caption));
+        match &self.body {
+            Body::Table(table) => table.headings.iter().for_each(|heading| visit(heading)),
+            Body::Picture(picture) | Body::Play(Play { opening: picture, .. }) => {
+                picture.maths().for_each(|text| visit(&text.source));
+            }
+            Body::Panels { panels, .. } => panels.iter().for_each(|panel| panel.each_label(visit)),
+            Body::Explore(Explore { controls, frames }) => {
+                let words =
+                    controls.iter().flat_map(|each| each.choices.iter().chain([&each.label]));
+                words.for_each(|words| visit(words));
+                frames.iter().for_each(|frame| frame.each_label(visit));
+            }
+        }
+    }
+}
+
+/// What stopped the drawing of the figure at this place in a list.
+type Mishap = (usize, Fault);
+
+fn each_in_place<Item, Made>(
+    items: impl IntoIterator<Item = Item>,
+    mut make: impl FnMut(Item) -> Result<Made>,
+) -> Result<Vec<Made>, Mishap> {
+    let each = items.into_iter().enumerate();
+    each.map(|(place, item)| make(item).map_err(|fault| (place, fault))).collect()
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -78,6 +133,8 @@ pub enum Body {
         columns: Option<usize>,
     },
     Play(Play),
+    /// Where nothing can move, print its opening frame, with that frame's caption and setting.
+    Explore(Explore),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -98,7 +155,8 @@ pub enum Align {
 /// A finished plot or drawing.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Picture {
-    /// One `<svg>` element with its alt text, safe to place in a page as it is.
+    /// One `<svg>` element with its alt text, safe to place in a page as it is. A printer typesets
+    /// the texts that [`Picture::maths`] finds.
     pub svg: String,
 }
 

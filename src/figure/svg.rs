@@ -2,7 +2,9 @@
 
 use std::fmt::{self, Display, Formatter, Write};
 
+use super::label::{self, Part};
 use crate::base::fault::{Fault, Result};
+use crate::base::tex;
 
 /// Appends to a `String`, which cannot fail.
 macro_rules! put {
@@ -41,6 +43,18 @@ impl Display for Escaped<'_> {
     }
 }
 
+/// Ends the opening tag of a `<text>`, and writes a label and the closing tag.
+pub struct Worded<'a>(pub &'a str);
+
+impl Display for Worded<'_> {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        if label::formulas(self.0).next().is_some() {
+            write!(f, r#" data-tex="{}""#, Escaped(self.0))?;
+        }
+        write!(f, ">{}</text>", Escaped(&label::plain(self.0)))
+    }
+}
+
 /// A length to two places, with no needless digit.
 pub struct Short(pub f64);
 
@@ -52,7 +66,20 @@ impl Display for Short {
 }
 
 /// A slight overestimate, in ems, since the reader's font is not known.
-pub fn text_width(text: &str) -> f64 {
+pub fn text_width(words: &str) -> f64 {
+    let width = |part| match part {
+        Part::Text(text) => letters_width(&text),
+        Part::Tex(formula) => {
+            // TeX puts its own spaces round an operator, and its letters are set a little large.
+            let text = tex::plain(formula).replace([' ', '^', '_'], "");
+            let operators = text.matches(|c| "=<>≤≥≠≈+-×·→∈".contains(c)).count();
+            1.05 * letters_width(&text) + 0.6 * operators as f64
+        }
+    };
+    label::split(words).into_iter().map(width).sum()
+}
+
+fn letters_width(text: &str) -> f64 {
     let width = |c| match c {
         ' ' | ',' | '.' | ':' | ';' | '\'' | '|' | '!' | 'i' | 'j' | 'l' | 'I' => 0.3,
         '(' | ')' | '[' | ']' | '-' | '/' | 'f' | 'r' | 't' => 0.4,

@@ -6,25 +6,37 @@ use super::Reading;
 use super::reader::{Place, Reader};
 use crate::book::Outcome;
 use crate::essay::{DirectiveId, DirectiveKind, Label, Node, NodeKind};
-use crate::figure::{Body, Figure};
+use crate::figure::{Body, Explore, Figure};
 
 /// What stands around a figure or a table.
 pub struct Frame<'a> {
     /// The node whose reading is the frame's name.
     pub node: &'a Node,
     pub label: Option<Label>,
-    /// The caption is this plain text, then `caption`, then `after`.
+    /// The caption is this text, then `caption`, then `after`. [`Outline::label`](super::Outline::label)
+    /// finds the maths in it.
     pub before: &'a str,
     pub caption: &'a [Node],
     pub after: &'a str,
     /// A table's caption stands above it.
     pub table: bool,
     pub wide: bool,
+    /// An explorable figure whose frames add their own words to the caption.
+    pub following: Option<&'a Explore>,
 }
 
 impl<'a> Frame<'a> {
     fn bare(node: &'a Node) -> Self {
-        Self { node, label: None, before: "", caption: &[], after: "", table: false, wide: false }
+        Self {
+            node,
+            label: None,
+            before: "",
+            caption: &[],
+            after: "",
+            table: false,
+            wide: false,
+            following: None,
+        }
     }
 
     /// An image that is a paragraph to itself is a figure.
@@ -64,7 +76,17 @@ impl<'a> Frame<'a> {
             Some(Outcome::Figure(figure)) => {
                 let text = figure.caption.as_deref().filter(|_| node.children.is_empty());
                 let before = text.unwrap_or_default();
-                Some(Self { before, table: is_table(figure), wide: *wide || figure.wide, ..frame })
+                let following = match &figure.body {
+                    Body::Explore(explore) if explore.is_captioned() => Some(explore),
+                    _ => None,
+                };
+                Some(Self {
+                    before,
+                    table: is_table(figure),
+                    wide: *wide || figure.wide,
+                    following,
+                    ..frame
+                })
             }
             Some(Outcome::Value(_)) => Some(frame),
             // The block may have failed. Its label and its caption's claims must still be there.
@@ -85,25 +107,32 @@ impl<'a> Reader<'a> {
         }
         let outcome = self.page.outcomes.get(id.0);
         let Some(frame) = Frame::of_block(node, outcome) else { return };
+        if let Some(Outcome::Figure(figure)) = outcome {
+            self.prepare_labels(node, id, figure);
+        }
         self.frame(&frame, |reader| match outcome {
-            Some(Outcome::Figure(figure)) => reader.figure(figure),
+            Some(Outcome::Figure(figure)) => reader.figure(node, figure),
             Some(Outcome::Value(shown)) => reader.listing(&shown.text),
             _ => {}
         });
     }
 
     /// Reads the cells of its tables and the captions of its panels.
-    fn figure(&mut self, figure: &Figure) {
+    fn figure(&mut self, block: &Node, figure: &Figure) {
         if let Body::Table(table) = &figure.body {
             for row in &table.rows {
                 self.listing(&Vec::from_iter(row.iter().map(|cell| &*cell.text)).join(" · "));
             }
         }
-        let Body::Panels { panels, .. } = &figure.body else { return };
+        let panels = match &figure.body {
+            Body::Panels { panels, .. } => panels,
+            Body::Explore(explore) => std::slice::from_ref(explore.opening()),
+            _ => return,
+        };
         for panel in panels {
-            self.figure(panel);
+            self.figure(block, panel);
             if let Some(caption) = &panel.caption {
-                self.listing(caption);
+                self.listing(&self.outline.label(block, caption).plain());
             }
         }
     }
@@ -120,7 +149,7 @@ impl<'a> Reader<'a> {
 
     /// Only a figure with a caption or a label has a number.
     fn caption(&mut self, frame: &Frame<'a>) {
-        if !frame.is_worded() && frame.label.is_none() {
+        if !frame.is_worded() && frame.label.is_none() && frame.following.is_none() {
             return;
         }
         let (kind, counter) = match frame.table {
@@ -134,7 +163,7 @@ impl<'a> Reader<'a> {
             self.target(label, &name, &number, None);
         }
         self.record(frame.node, Reading::Caption(name));
-        self.text(frame.before);
+        self.text(&self.outline.label(frame.node, frame.before).plain());
         self.within(Place::Boxed, frame.caption);
         self.listing(frame.after);
     }
@@ -154,6 +183,7 @@ fn is_table(figure: &Figure) -> bool {
     match &figure.body {
         Body::Table(_) => true,
         Body::Panels { panels, .. } => panels.iter().all(is_table),
+        Body::Explore(explore) => explore.frames.iter().all(is_table),
         Body::Picture(_) | Body::Play(_) => false,
     }
 }

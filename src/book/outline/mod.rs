@@ -7,6 +7,7 @@ mod asides;
 mod citations;
 mod frames;
 mod headings;
+mod labels;
 mod math;
 mod notes;
 mod reader;
@@ -57,6 +58,8 @@ pub struct Outline {
     pub(super) diagnostics: Vec<Diagnostic>,
     /// By the address of the node, which is fixed while the page's document is shared.
     readings: FxHashMap<usize, Reading>,
+    /// The formulas in figures, by the address of the block and their TeX as it was written.
+    figure_maths: FxHashMap<(usize, String), Arc<Formula>>,
     /// Places in `claims`.
     listed: FxHashMap<DirectiveId, usize>,
 }

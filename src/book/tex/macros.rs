@@ -26,7 +26,7 @@ pub(super) struct Macro<'a> {
 }
 
 /// Keyed by name, without the backslash.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Macros<'a>(FxHashMap<String, Rc<Macro<'a>>>);
 
 impl<'a> Macros<'a> {

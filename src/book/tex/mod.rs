@@ -7,24 +7,19 @@ pub mod apart;
 mod beside;
 mod input;
 mod macros;
-mod plain;
 mod rows;
 mod token;
 mod values;
 
+pub use crate::base::tex::{katex, plain};
 pub use macros::Macros;
-pub use plain::plain;
 pub use rows::{Row, labels};
 pub use token::{Cursor, MOST_TOKENS, Token, join, split, typed_token};
 pub use values::UNKNOWN_VALUE;
 
-use std::sync::LazyLock;
-
-use katex::KatexContext;
-
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits::Limits;
-use crate::base::source::Span;
+use crate::base::source::{Excerpt, Span};
 use crate::book::Outcome;
 use crate::essay::{Document, Label, Math};
 use token::Kind;
@@ -36,12 +31,6 @@ pub const PRELUDE: &str = include_str!("prelude.tex");
 pub const BACKED: &str = "\\htmlClass{backed}";
 /// Marks a row's tag, so that the row can be given an anchor.
 pub const ROW: &str = "\\htmlClass{row-tag}";
-
-/// KaTeX's tables say what each command is.
-pub fn katex() -> &'static KatexContext {
-    static CONTEXT: LazyLock<KatexContext> = LazyLock::new(KatexContext::default);
-    &CONTEXT
-}
 
 pub type Fallible<T> = Result<T, Box<Diagnostic>>;
 
@@ -92,6 +81,23 @@ impl<'a> Preparer<'a> {
             formula = Formula { rows, ..blank() };
         }
         formula
+    }
+
+    /// Inline TeX from a figure. `typed` is its place in the source, if it was typed as it is.
+    pub fn label(&self, tex: &str, typed: Option<&Excerpt>, block: Span) -> Fallible<Formula> {
+        let place = |at: usize, length| typed.map_or(block, |typed| typed.span(at..at + length));
+        let tokens = split(tex).map(|(at, text)| typed_token(text, place(at, text.len())));
+        // On a copy, since a checked formula is read without any definition that a figure makes.
+        let tokens = self.macros.clone().expand(tokens.collect(), self.limits)?;
+        token::vet(&tokens, self.limits)?;
+        let mut formula = Formula::verbatim("", place(0, tex.len()));
+        formula.assemble(&tokens)?;
+        match formula.references.first() {
+            Some(reference) => {
+                fault(reference.label.span, "text in a figure cannot hold a reference")
+            }
+            None => Ok(formula),
+        }
     }
 
     fn build(

@@ -7,6 +7,7 @@ use super::plot::{AXES, Chart};
 use crate::base::fault::{Fault, Result, bail};
 use crate::base::meter;
 use crate::figure::plot::{HeatMap, Mark, Side};
+use crate::lang::syntax::BinaryOp;
 use crate::lang::value::Args;
 use crate::lang::value::Value;
 
@@ -43,10 +44,28 @@ pub fn heatmap(args: Args) -> Result<Value> {
     };
     let mut map = HeatMap::new(columns, rows, cells.values)?;
     map.is_downward = !options.switch("up")?.unwrap_or(data.is_callable());
-    if cells.texts.len() <= PRINTED_CELLS {
-        map.texts = cells.texts;
+    if cells.exact.len() <= PRINTED_CELLS {
+        map.texts = texts(&cells.exact)?;
     }
     Chart::value(Mark::Heat(Arc::new(map)), &options)
+}
+
+/// Short fractions are printed as they are, unless all are as well written as decimals.
+fn texts(values: &[Value]) -> Result<Vec<String>> {
+    const LONGEST_FRACTION: usize = 5;
+    let is_whole = |value: &Value| matches!(value, Value::Int(_) | Value::None);
+    let mut are_short = true;
+    let mut are_decimal = true;
+    for value in values.iter().filter(|value| !is_whole(value)) {
+        let is_rational = value.as_number().is_some_and(|number| number.to_rational().is_some());
+        are_short = are_short && is_rational && value.repr()?.len() <= LONGEST_FRACTION;
+        are_decimal = are_decimal && value.binary(BinaryOp::Mul, &100.into())?.as_big().is_some();
+    }
+    let is_exact = are_short && !are_decimal;
+    values
+        .iter()
+        .map(|value| value.format(if is_exact || is_whole(value) { "" } else { ".2g" }))
+        .collect()
 }
 
 fn admit(cells: usize) -> Result<()> {
@@ -82,7 +101,7 @@ fn side(places: &[Value]) -> Result<Side> {
 struct Cells {
     values: Vec<f64>,
     /// For the first cells only.
-    texts: Vec<String>,
+    exact: Vec<Value>,
 }
 
 impl Cells {
@@ -94,10 +113,8 @@ impl Cells {
         } else {
             to_float(value, "a heat map's value")?
         });
-        if self.texts.len() <= PRINTED_CELLS {
-            let is_whole = matches!(value, Value::Int(_) | Value::None);
-            let number = value.as_number().map_or(Value::None, Value::from);
-            self.texts.push(number.format(if is_whole { "" } else { ".2g" })?);
+        if self.exact.len() <= PRINTED_CELLS {
+            self.exact.push(value.as_number().map_or(Value::None, Value::from));
         }
         Ok(())
     }

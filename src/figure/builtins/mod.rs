@@ -1,10 +1,12 @@
 //! The built-ins that make tables, plots and drawings.
 
 mod boards;
-
+mod controls;
+mod explore;
 pub mod graph;
 mod heatmap;
 pub mod options;
+mod panels;
 mod plot;
 mod series;
 mod shapes;
@@ -13,15 +15,11 @@ mod table;
 #[cfg(test)]
 mod tests;
 
+pub use panels::captioned_panels;
 pub use sketch::{Sketch, drawing as drawing_value, to_drawing};
 
-use crate::base::fault::{Result, bail};
-use crate::base::meter;
-use crate::figure::{Body, Drawing, Figure};
 use crate::lang::machine::Engine;
-use crate::lang::value::Value;
-use crate::lang::value::builtins;
-use crate::lang::value::{Args, Object};
+use crate::lang::value::{Args, builtins};
 
 builtins! {
     pub static BUILTINS;
@@ -81,88 +79,8 @@ builtins! {
     fn text(args: Args) { shapes::text(args) }
 
     /// Figures side by side.
-    fn panels(args: Args) { panels(args) }
-}
+    fn panels(args: Args) { panels::panels(args) }
 
-const MAX_PANELS: usize = 200;
-
-/// A figure that can only be shown.
-struct Finished(Figure);
-
-impl Object for Finished {
-    fn type_name(&self) -> &'static str {
-        if matches!(self.0.body, Body::Table(_)) { "table" } else { "row of panels" }
-    }
-
-    fn exhibit(&self) -> Result<Option<Box<dyn std::any::Any>>> {
-        meter::allocate(bytes_in(&self.0), 1)?;
-        Ok(Some(Box::new(self.0.clone())))
-    }
-}
-
-fn bytes_in(figure: &Figure) -> usize {
-    match &figure.body {
-        Body::Table(table) => {
-            table.rows.iter().flatten().map(|cell| 64 + 2 * cell.text.len()).sum()
-        }
-        Body::Picture(picture) => picture.svg.len(),
-        Body::Panels { panels, .. } => panels.iter().map(bytes_in).sum(),
-        Body::Play(play) => play.opening.svg.len() + play.settings.len(),
-    }
-}
-
-/// Drawings side by side, each over its caption.
-pub fn captioned_panels(panels: Vec<(Drawing, String)>) -> Result<Value> {
-    admit_panels(panels.len())?;
-    let panel = |(drawing, caption): (Drawing, String)| {
-        Ok(Figure { caption: Some(caption), wide: false, body: Body::Picture(drawing.picture()?) })
-    };
-    let panels = panels.into_iter().map(panel).collect::<Result<_>>()?;
-    let body = Body::Panels { panels, columns: None };
-    Ok(Value::object(Finished(Figure { caption: None, wide: false, body })))
-}
-
-fn admit_panels(count: usize) -> Result<()> {
-    if count > MAX_PANELS {
-        bail!("a figure may have at most {MAX_PANELS} panels");
-    }
-    Ok(())
-}
-
-fn panels(args: Args) -> Result<Value> {
-    let (parts, options) = options::variadic(args, &[&["columns"], options::CAPTION])?;
-    let columns = options.get("columns").map(|count| count.to_count("`columns`")).transpose()?;
-    if let Some(count) = columns.filter(|count| !(1..=MAX_PANELS).contains(count)) {
-        bail!("`columns` must be from 1 to {MAX_PANELS}, but it is {count}");
-    }
-    let mut panels = Vec::new();
-    let mut add = |part: &Value, caption: Option<String>| {
-        let Some(figure) = Figure::of(part)? else {
-            return Err(part.mismatch("a panel", "a table, a plot or a drawing"));
-        };
-        let is_row = |figure: &Figure| matches!(figure.body, Body::Panels { .. });
-        if matches!(&figure.body, Body::Panels { panels: inner, .. } if inner.iter().any(is_row)) {
-            bail!("panels may hold panels, but no deeper");
-        }
-        admit_panels(panels.len() + 1)?;
-        panels.push(Figure { caption: caption.or(figure.caption), wide: false, body: figure.body });
-        Ok(())
-    };
-    options::for_each_part(parts, &mut |part| match part {
-        Value::Dict(_) => {
-            part.for_each(|key| add(&part.item(&key)?, Some(options::text_of(&key)?)))
-        }
-        _ => add(part, None),
-    })?;
-    if panels.is_empty() {
-        bail!("`panels` needs at least one figure");
-    }
-    let body = match panels.as_slice() {
-        // This is how a row that a game has drawn gets a caption.
-        [Figure { caption: None, body: Body::Panels { panels, columns: own }, .. }] => {
-            Body::Panels { panels: panels.clone(), columns: columns.or(*own) }
-        }
-        _ => Body::Panels { panels, columns },
-    };
-    Ok(Value::object(Finished(options.setting()?.around(body))))
+    /// A figure with a slider or a menu for each keyword.
+    fn explore(engine: &Engine, args: Args) { explore::explore(args, engine.session.notation) }
 }

@@ -2,7 +2,7 @@
 
 use crate::base::fault::{Fault, Result, bail};
 use crate::base::meter;
-use crate::figure::{Body, Colour, Figure, Point};
+use crate::figure::{Body, Colour, Figure, Point, label};
 use crate::lang::resolve::no_parameter;
 use crate::lang::syntax::Name;
 use crate::lang::value::Args;
@@ -110,6 +110,12 @@ pub fn text_of(value: &Value) -> Result<String> {
     let text = value.shown("", Notation::default())?.text;
     if text.len() > MAX_BYTES {
         bail!("text in a figure may be at most {MAX_BYTES} bytes long, and this is {}", text.len());
+    }
+    if let Some(letter) = label::eaten_command(&text) {
+        return Err(Fault::new(format!(
+            "`\\{letter}` in this formula is an escape of the string, and not TeX"
+        ))
+        .help("put `r` before the string, as in `r\"$\\theta$\"`"));
     }
     Ok(text)
 }

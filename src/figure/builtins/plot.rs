@@ -48,7 +48,7 @@ impl Object for Chart {
     }
 
     fn exhibit(&self) -> Result<Option<Box<dyn std::any::Any>>> {
-        let picture = Plot { wide: self.setting.wide, ..self.plot.clone() }.picture()?;
+        let picture = self.whole().picture()?;
         meter::allocate(picture.svg.len(), 8)?;
         Ok(Some(Box::new(self.setting.around(Body::Picture(picture)))))
     }
@@ -65,6 +65,11 @@ impl Chart {
         });
         chart.apply(options)?;
         Ok(Value::object(chart))
+    }
+
+    /// The plot as it is drawn.
+    pub fn whole(&self) -> Plot {
+        Plot { wide: self.setting.wide, ..self.plot.clone() }
     }
 
     fn add(&mut self, part: &Value) -> Result<()> {

@@ -78,7 +78,7 @@ impl Sketch {
         Ok(self)
     }
 
-    fn copy(&self) -> Result<Drawing> {
+    pub(super) fn copy(&self) -> Result<Drawing> {
         meter::allocate(self.drawing.weight(), PART_BYTES)?;
         Ok(self.drawing.clone())
     }

@@ -1,12 +1,10 @@
 //! `table`.
 
-use super::Finished;
 use super::options::{self, is_collection, text_of};
 use crate::base::fault::{Fault, Result, bail};
-use crate::figure::{Align, Body, Table};
-use crate::lang::value::Args;
-use crate::lang::value::Shown;
-use crate::lang::value::Value;
+use crate::base::meter;
+use crate::figure::{Align, Body, Figure, Table};
+use crate::lang::value::{Args, Object, Shown, Value};
 use crate::number::Notation;
 
 const MAX_CELLS: usize = 100_000;
@@ -16,6 +14,19 @@ const ALIGNS: [(&str, Align); 4] = [
     ("center", Align::Centre),
     ("right", Align::Right),
 ];
+
+struct Tabulated(Figure);
+
+impl Object for Tabulated {
+    fn type_name(&self) -> &'static str {
+        "table"
+    }
+
+    fn exhibit(&self) -> Result<Option<Box<dyn std::any::Any>>> {
+        meter::allocate(self.0.weight(), 3)?;
+        Ok(Some(Box::new(self.0.clone())))
+    }
+}
 
 pub fn table(args: Args, notation: Notation) -> Result<Value> {
     let ([rows], [columns, formats, align], options) =
@@ -55,7 +66,7 @@ pub fn table(args: Args, notation: Notation) -> Result<Value> {
         aligns: aligns.iter().enumerate().map(align).collect::<Result<_>>()?,
         rows: shown,
     };
-    Ok(Value::object(Finished(options.setting()?.around(Body::Table(table)))))
+    Ok(Value::object(Tabulated(options.setting()?.around(Body::Table(table)))))
 }
 
 fn is_number(value: &Value) -> bool {

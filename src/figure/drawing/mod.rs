@@ -9,8 +9,8 @@ use std::sync::Arc;
 pub(super) use marks::Board;
 pub use marks::{Mark, MarkKind, Marks, Stack};
 
-use super::Colour;
 use super::svg::{Short, text_width};
+use super::{Colour, label};
 use crate::base::fault::{Fault, Result, bail};
 
 pub type Point = (f64, f64);
@@ -246,7 +246,7 @@ impl Drawing {
 
     pub fn text(at: Point, text: &str, size: Option<f64>, anchor: Anchor, colour: Colour) -> Self {
         let shape = Shape::Text { text: text.to_owned(), size, anchor };
-        Self::single(shape, at, Style::solid(colour), &format!("“{text}”."))
+        Self::single(shape, at, Style::solid(colour), &format!("“{}”.", label::plain(text)))
     }
 
     /// A piece that fills a cell.
@@ -268,7 +268,7 @@ impl Drawing {
 
     /// Gives the author's own alt text.
     pub fn titled(self, alt: String) -> Self {
-        Self { alt, is_titled: true, ..self }
+        Self { alt: label::plain(&alt), is_titled: true, ..self }
     }
 
     /// A measure of the work in copying and measuring it.

@@ -3,8 +3,8 @@
 use super::{Anchor, Bounds, Drawing, Paint, Part, Point, Shape, Style};
 use crate::base::fault::Result;
 use crate::base::meter;
-use crate::figure::Picture;
-use crate::figure::svg::{Escaped, Short, admit, put};
+use crate::figure::svg::{Escaped, Short, Worded, admit, put};
+use crate::figure::{Mishap, Picture, each_in_place};
 
 pub const UNIT_PIXELS: f64 = 44.0;
 pub const LABEL_PIXELS: f64 = 15.0;
@@ -12,40 +12,82 @@ pub const LABEL_PIXELS: f64 = 15.0;
 const LARGEST: f64 = 520.0;
 /// A drawing of bare shapes grows to this.
 const SMALLEST: f64 = 220.0;
-const PHONE: f64 = 288.0;
 const MARGIN: f64 = 4.0;
+/// No text is shown smaller. A drawing scrolls instead, or takes a row of panels to itself.
+const LEGIBLE_PIXELS: f64 = 10.0;
+/// The style sheet enlarges a label by up to this much, as its drawing shrinks.
+const LABEL_GROWTH: f64 = 2.0;
+
+/// The part of the plane that some drawings are seen through.
+struct View {
+    /// The top left corner.
+    corner: Point,
+    /// Pixels to the unit.
+    scale: f64,
+    /// The attributes that give the size.
+    sizing: String,
+}
+
+impl View {
+    fn of(all: &Drawing) -> Self {
+        let (bounds, scale) = all.window();
+        let side = |units: f64| (units * scale).round();
+        let (width, height) = (side(bounds.size().0), side(bounds.size().1));
+        let mut sizing =
+            format!(r#"width="{width}" height="{height}" viewBox="0 0 {width} {height}""#);
+
+        let label = all.has_labels().then_some(LABEL_PIXELS * LABEL_GROWTH);
+        let smallest =
+            all.smallest_text().map(|size| size * scale).into_iter().chain(label).reduce(f64::min);
+        let mut style = String::new();
+        if let Some(pixels) = smallest {
+            let least = (width * LEGIBLE_PIXELS / pixels).min(width).ceil();
+            put!(&mut sizing, r#" data-least="{least}""#);
+            if least > f64::from(Picture::NARROWEST_PAGE) {
+                put!(&mut style, "min-width:{least}px;");
+            }
+        }
+        if label.is_some() {
+            put!(&mut style, "aspect-ratio:{width}/{height};--natural:{width}");
+        }
+        if !style.is_empty() {
+            put!(&mut sizing, r#" style="{style}""#);
+        }
+        Self { corner: (bounds.low.0, bounds.high.1), scale, sizing }
+    }
+
+    fn picture(&self, drawing: &Drawing) -> Result<Picture> {
+        let mut svg = format!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg" class="picture drawing" role="img" aria-label="{}" {}>"#,
+            Escaped(&drawing.alt),
+            self.sizing
+        );
+        Canvas { svg: &mut svg, origin: self.corner, scale: self.scale }.draw(drawing)?;
+        svg.push_str("</svg>");
+        Ok(Picture { svg })
+    }
+}
 
 impl Drawing {
     pub fn picture(&self) -> Result<Picture> {
         self.check()?;
-        let smallest_text = self.smallest_text();
-        let (bounds, scale) = self.window();
-        let side = |units: f64| (units * scale).round();
-        let (width, height) = (side(bounds.size().0), side(bounds.size().1));
+        View::of(self).picture(self)
+    }
 
-        let mut hints = String::new();
-        // Past this width the figure scrolls, so that its text can still be read.
-        let least_width = smallest_text.map_or(0.0, |size| width * 8.0 / (size * scale));
-        if least_width > PHONE {
-            put!(&mut hints, "min-width:{}px;", least_width.min(width).round());
-        }
-        let growth = 11.0 / LABEL_PIXELS * width / PHONE.max(least_width);
-        if growth > 1.0 {
-            put!(&mut hints, "aspect-ratio:{width}/{height};--growth:{}", Short(growth));
-        }
+    /// All of one size and scale, with each point of the plane in the same place.
+    pub(in crate::figure) fn pictures(drawings: &[&Self]) -> Result<Vec<Picture>, Mishap> {
+        let mut all = Self::default();
+        each_in_place(drawings, |drawing| {
+            all.parts.extend_from_slice(&drawing.parts);
+            drawing.check()
+        })?;
+        let view = View::of(&all);
+        each_in_place(drawings, |drawing| view.picture(drawing))
+    }
 
-        let mut svg = format!(
-            r#"<svg xmlns="http://www.w3.org/2000/svg" class="picture drawing" role="img" aria-label="{}" width="{width}" height="{height}" viewBox="0 0 {width} {height}""#,
-            Escaped(&self.alt)
-        );
-        if !hints.is_empty() {
-            put!(&mut svg, r#" style="{hints}""#);
-        }
-        svg.push('>');
-        let corner = (bounds.low.0, bounds.high.1);
-        Canvas { svg: &mut svg, origin: corner, scale }.draw(self)?;
-        svg.push_str("</svg>");
-        Ok(Picture { svg })
+    /// Whether it has text that keeps its size as the drawing is scaled.
+    fn has_labels(&self) -> bool {
+        self.parts.iter().any(|part| matches!(*part.shape, Shape::Text { size: None, .. }))
     }
 
     /// The part of the plane that its picture shows, and the pixels to the unit.
@@ -156,7 +198,7 @@ impl Canvas<'_> {
                     Anchor::Middle => r#" text-anchor="middle""#,
                     Anchor::End => r#" text-anchor="end""#,
                 });
-                put!(self.svg, ">{}</text>", Escaped(text));
+                put!(self.svg, "{}", Worded(text));
             }
             Shape::Piece { piece, radius } => put!(
                 self.svg,

@@ -193,7 +193,7 @@ impl Graph {
     fn alt(&self) -> String {
         let nodes = counted(self.nodes.len(), "node", "nodes");
         let edges = counted(self.edges.len(), "edge", "edges");
-        let name = |node: usize| &self.nodes[node].label;
+        let name = |node: usize| super::label::plain(&self.nodes[node].label);
         if self.edges.is_empty() || self.nodes.iter().any(|node| node.label.is_empty()) {
             return format!("A graph of {nodes} and {edges}.");
         }

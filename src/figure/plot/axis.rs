@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::ticks;
 use crate::base::fault::{Fault, Result, bail};
+use crate::figure::label;
 use crate::number::FormatSpec;
 
 const LARGEST: f64 = 1e300;
@@ -66,6 +67,16 @@ impl Extent {
         self.range = Some((low.min(value), high.max(value)));
         self.has_fractions |= value.fract() != 0.0;
         Ok(())
+    }
+
+    /// Makes room for all that `other` asks.
+    pub fn cover(&mut self, other: &Self) {
+        let ranges = self.range.into_iter().chain(other.range);
+        self.range = ranges.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+        self.has_fractions |= other.has_fractions;
+        self.room = self.room.max(other.room);
+        self.is_padded |= other.is_padded;
+        self.has_baseline |= other.has_baseline;
     }
 }
 
@@ -152,12 +163,13 @@ impl Scale {
         if self.log { 10_f64.powf(place).min(LARGEST) } else { place }
     }
 
-    pub fn describe(&self, label: &str) -> String {
+    pub fn describe(&self, name: &str) -> String {
         let (first, last) = match (self.names.first(), self.names.last()) {
-            (Some(first), Some(last)) => (first.clone(), last.clone()),
+            (Some(first), Some(last)) => (label::plain(first), label::plain(last)),
             _ => (ticks::rounded(self.data.0), ticks::rounded(self.data.1)),
         };
-        format!("{label}, from {first} to {last}{}", if self.log { " on a log scale" } else { "" })
+        let name = label::plain(name);
+        format!("{name}, from {first} to {last}{}", if self.log { " on a log scale" } else { "" })
     }
 }
 

@@ -4,7 +4,8 @@ use super::Plot;
 use super::chart::{Chart, GRAIN};
 use super::guides::Notes;
 use super::ticks::{self, ROOMY, TEXT_PIXELS, Tick};
-use crate::figure::svg::{Escaped, Short, put, text_width};
+use crate::figure::svg::{Escaped, Short, Worded, put, text_width};
+use crate::figure::{Point, label};
 
 /// The width of the whole plot on the narrowest screen. Text is laid out to fit it.
 const PHONE: f64 = 288.0;
@@ -28,8 +29,49 @@ pub struct Frame<'a> {
     pub alt: String,
 }
 
+/// The room for text on each side of the data, in pixels.
+#[derive(Clone, Copy, Default)]
+pub struct Margins([f64; 4]);
+
+impl Margins {
+    pub fn max(self, other: Self) -> Self {
+        Self(std::array::from_fn(|side| self.0[side].max(other.0[side])))
+    }
+}
+
+/// A plot that lacks only its margins, which may be wider than it needs.
+pub struct Layout {
+    pub margins: Margins,
+    size: Point,
+    is_rigid: bool,
+    alt: String,
+    data: String,
+    heading: String,
+    text: String,
+}
+
+impl Layout {
+    pub fn svg(&self, Margins([top, right, bottom, left]): Margins) -> String {
+        let Self { size: (width, height), data, heading, text, .. } = self;
+        let rigid = if self.is_rigid { " rigid" } else { "" };
+        let (alt, sides, rise) = (Escaped(&self.alt), left + right, self.margins.0[0]);
+        let mut svg = format!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg" class="picture plot{rigid}" role="img" aria-label="{alt}" width="{width}" height="{height}" "#
+        );
+        put!(
+            &mut svg,
+            r#"style="padding:{top}px {right}px {bottom}px {left}px;max-width:calc(100% - {sides}px);aspect-ratio:{width}/{height}">"#
+        );
+        put!(
+            &mut svg,
+            r#"{data}<g transform="translate(-{left} -{rise})">{heading}</g>{text}</svg>"#
+        );
+        svg
+    }
+}
+
 impl Frame<'_> {
-    pub fn svg(mut self) -> String {
+    pub fn lay_out(mut self) -> Layout {
         self.ticks.0.iter_mut().chain(&mut self.ticks.1).for_each(shorten);
         let (width, height) = self.chart.size;
         let (across, up) = &self.ticks;
@@ -55,7 +97,7 @@ impl Frame<'_> {
         let narrow = width.min(PHONE - left - right).max(40.0);
 
         let (heading, top) = self.heading();
-        let mut text = format!(r#"<g transform="translate(-{left} -{top})">{heading}</g>"#);
+        let mut text = String::new();
         self.write_upright_ticks(&mut text);
         let bottom = match fold_at {
             Some(slot) => self.write_folded_names(slot, &mut text),
@@ -66,27 +108,15 @@ impl Frame<'_> {
         let low = (height * narrow / width).max(if is_rigid { 0.0 } else { 190.0 });
         self.notes.write((narrow, low), &mut text);
 
-        format!(
-            concat!(
-                r#"<svg xmlns="http://www.w3.org/2000/svg" class="picture plot{}" role="img" aria-label="{}" width="{width}" height="{height}" "#,
-                r#"style="padding:{}px {}px {}px {}px;max-width:calc(100% - {}px);aspect-ratio:{width}/{height}">"#,
-                r#"<svg viewBox="0 0 {} {}" preserveAspectRatio="none">{}</svg>{}{}</svg>"#
-            ),
-            if is_rigid { " rigid" } else { "" },
-            Escaped(&self.alt),
-            top,
-            right,
-            bottom,
-            left,
-            left + right,
+        let data = format!(
+            r#"<svg viewBox="0 0 {} {}" preserveAspectRatio="none">{}</svg>{}"#,
             width * GRAIN,
             height * GRAIN,
             self.chart.body,
             self.chart.overlay,
-            text,
-            width = width,
-            height = height,
-        )
+        );
+        let margins = Margins([top, right, bottom, left]);
+        Layout { margins, size: self.chart.size, is_rigid, alt: self.alt, data, heading, text }
     }
 
     /// The legend and the name of the upright axis, and their height.
@@ -110,8 +140,8 @@ impl Frame<'_> {
                 y + 9.0
             );
             for (index, line) in lines.iter().enumerate() {
-                let (y, line) = (index as f64 * LINE, Escaped(line));
-                put!(&mut svg, r#"<text x="28" y="{y}" dy=".35em">{line}</text>"#);
+                let (y, line) = (index as f64 * LINE, Worded(line));
+                put!(&mut svg, r#"<text x="28" y="{y}" dy=".35em"{line}"#);
             }
             svg.push_str("</g>");
             (x, y) = (x + width + 12.0, y + lines.len().saturating_sub(1) as f64 * LINE);
@@ -120,7 +150,7 @@ impl Frame<'_> {
             y += LINE + 6.0;
         }
         for line in self.plot.y.label.iter().flat_map(|label| wrapped(label, PHONE)) {
-            put!(&mut svg, r#"<text class="title" y="{}">{}</text>"#, y + 13.0, Escaped(&line));
+            put!(&mut svg, r#"<text class="title" y="{}"{}"#, y + 13.0, Worded(&line));
             y += LINE;
         }
         (svg, y + 12.0)
@@ -129,8 +159,8 @@ impl Frame<'_> {
     fn write_upright_ticks(&self, svg: &mut String) {
         svg.push_str(r#"<g class="ticks" text-anchor="end">"#);
         for tick in &self.ticks.1 {
-            let (y, text) = (Short(100.0 - tick.share * 100.0), Escaped(&tick.text));
-            put!(svg, r#"<text x="-8" y="{y}%" dy=".35em">{text}</text>"#);
+            let (y, text) = (Short(100.0 - tick.share * 100.0), Worded(&tick.text));
+            put!(svg, r#"<text x="-8" y="{y}%" dy=".35em"{text}"#);
         }
         svg.push_str("</g>");
     }
@@ -142,9 +172,9 @@ impl Frame<'_> {
         let on_phones = ticks::stride(across, narrow).next_multiple_of(always);
         svg.push_str(r#"<g class="ticks" text-anchor="middle">"#);
         for (index, tick) in across.iter().enumerate().step_by(always) {
-            let (x, text) = (Short(tick.share * 100.0), Escaped(&tick.text));
+            let (x, text) = (Short(tick.share * 100.0), Worded(&tick.text));
             let spare = if index % on_phones == 0 { "" } else { r#" class="spare""# };
-            put!(svg, r#"<text{spare} x="{x}%" y="100%" dy="19">{text}</text>"#);
+            put!(svg, r#"<text{spare} x="{x}%" y="100%" dy="19"{text}"#);
         }
         svg.push_str("</g>");
         24.0
@@ -155,8 +185,8 @@ impl Frame<'_> {
         svg.push_str(r#"<g class="ticks" text-anchor="middle">"#);
         for tick in &self.ticks.0 {
             for (line, dy) in wrapped(&tick.text, slot).iter().zip((19..).step_by(15)) {
-                let (x, line) = (Short(tick.share * 100.0), Escaped(line));
-                put!(svg, r#"<text x="{x}%" y="100%" dy="{dy}">{line}</text>"#);
+                let (x, line) = (Short(tick.share * 100.0), Worded(line));
+                put!(svg, r#"<text x="{x}%" y="100%" dy="{dy}"{line}"#);
                 deepest = deepest.max(dy);
             }
         }
@@ -167,10 +197,10 @@ impl Frame<'_> {
     fn write_slanted_names(&self, svg: &mut String) -> f64 {
         svg.push_str(r#"<g class="ticks" text-anchor="end">"#);
         for tick in &self.ticks.0 {
-            let (x, text) = (Short(tick.share * 100.0), Escaped(&tick.text));
+            let (x, text) = (Short(tick.share * 100.0), Worded(&tick.text));
             put!(
                 svg,
-                r#"<svg x="{x}%" y="100%"><text transform="translate(4 14) rotate(-40)">{text}</text></svg>"#
+                r#"<svg x="{x}%" y="100%"><text transform="translate(4 14) rotate(-40)"{text}</svg>"#
             );
         }
         svg.push_str("</g>");
@@ -180,10 +210,10 @@ impl Frame<'_> {
     fn write_footing(&self, mut bottom: f64, svg: &mut String) -> f64 {
         for line in self.plot.x.label.iter().flat_map(|label| wrapped(label, PHONE - 50.0)) {
             bottom += LINE;
-            let (dy, line) = (bottom - 2.0, Escaped(&line));
+            let (dy, line) = (bottom - 2.0, Worded(&line));
             put!(
                 svg,
-                r#"<text class="title" x="50%" y="100%" dy="{dy}" text-anchor="middle">{line}</text>"#
+                r#"<text class="title" x="50%" y="100%" dy="{dy}" text-anchor="middle"{line}"#
             );
         }
         bottom + 3.0
@@ -197,13 +227,13 @@ fn shorten(tick: &mut Tick) {
             width += text_width(c.encode_utf8(&mut [0; 4])) * TEXT_PIXELS;
             width < TICK_PIXELS - TEXT_PIXELS
         };
-        tick.text = tick.text.chars().take_while(fits).chain(['…']).collect();
+        tick.text = label::plain(&tick.text).chars().take_while(fits).chain(['…']).collect();
     }
 }
 
 fn wrapped(text: &str, width: f64) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
-    for word in text.split_whitespace() {
+    for word in label::words(text) {
         match lines.last_mut() {
             Some(line) if (text_width(line) + text_width(word)) * LABEL_PIXELS < width => {
                 *line += " ";

@@ -5,7 +5,7 @@ use super::chart::Chart;
 use super::ticks::TEXT_PIXELS;
 use super::{Layer, Series, clip};
 use crate::base::fault::Result;
-use crate::figure::svg::{Escaped, Short, put, text_width};
+use crate::figure::svg::{Short, Worded, put, text_width};
 use crate::figure::{Colour, Point};
 
 #[derive(Clone, Copy, Debug)]
@@ -186,13 +186,13 @@ impl Notes {
             taken.push((left, left + width, level + drop));
             put!(
                 svg,
-                r#"<text class="c-{} note haloed" x="{}%" y="{}%" dy="{}" {}>{}</text>"#,
+                r#"<text class="c-{} note haloed" x="{}%" y="{}%" dy="{}" {}{}"#,
                 colour.name(),
                 Short(x * 100.0),
                 Short((1.0 - y) * 100.0),
                 Short(drop),
                 placing,
-                Escaped(text)
+                Worded(text)
             );
         }
     }

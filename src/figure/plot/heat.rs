@@ -14,6 +14,8 @@ const LEVELS: u8 = 48;
 /// Up to this many cells, each is a shape of its own. More make an image.
 const DRAWN_CELLS: usize = 900;
 const MAX_BLOCKS: usize = 500;
+/// The width of the cells together, on the narrowest screen.
+const PHONE_PIXELS: f64 = 256.0;
 
 /// What the columns or the rows stand for.
 #[derive(Clone, Debug)]
@@ -55,7 +57,8 @@ pub struct HeatMap {
     rows: Side,
     /// Row by row. NaN stands for no value.
     values: Vec<f64>,
-    range: (f64, f64),
+    /// The values at the two ends of the colours.
+    pub(super) range: (f64, f64),
     /// Whether the first row is at the top, as in a matrix.
     pub is_downward: bool,
     /// A text for each cell, shown if there is room; or none.
@@ -147,7 +150,16 @@ impl HeatMap {
 
     fn draw_cells(&self, columns: &[usize], rows: &[usize], chart: &mut Chart) -> Result<()> {
         let widest = self.texts.iter().map(|text| text_width(text)).fold(1.2, f64::max);
-        let has_room = (widest * 12.0 + 2.0) * columns.len().max(rows.len()) as f64 <= 250.0;
+        // The largest text that fits a cell, when the map is `width` pixels wide.
+        let fitting = |width: f64| {
+            let cell = width.min(chart.size.0) / chart.x.span();
+            Some(((cell - 2.0) / widest).min(12.0).floor()).filter(|&pixels| pixels >= 10.0)
+        };
+        let lettering = match (fitting(PHONE_PIXELS), fitting(ticks::ROOMY)) {
+            (Some(pixels), _) => Some(("heat", pixels)),
+            (None, Some(pixels)) if chart.size.0 >= ticks::ROOMY => Some(("heat spare", pixels)),
+            _ => None,
+        };
         let (mut cells, mut texts) = (Vec::new(), String::new());
         for (&row, &column) in rows.iter().flat_map(|row| columns.iter().map(move |c| (row, c))) {
             let index = row * self.columns.count() + column;
@@ -157,7 +169,7 @@ impl HeatMap {
             }
             let (a, b) = (self.corner(column, row, chart), self.corner(column + 1, row + 1, chart));
             cells.push(([a, b], Some(colour(level))));
-            if let Some(text) = self.texts.get(index).filter(|_| has_room) {
+            if let Some(text) = self.texts.get(index) {
                 let (x, y) = (Short((a.0 + b.0) * 50.0), Short(100.0 - (a.1 + b.1) * 50.0));
                 let ground = if level > LEVELS * 3 / 5 { "on-deep" } else { "on-pale" };
                 let text = Escaped(text);
@@ -167,8 +179,11 @@ impl HeatMap {
                 );
             }
         }
-        if !texts.is_empty() {
-            put!(&mut chart.overlay, r#"<g class="heat" text-anchor="middle">{texts}</g>"#);
+        if let Some((class, pixels)) = lettering.filter(|_| !texts.is_empty()) {
+            put!(
+                &mut chart.overlay,
+                r#"<g class="{class}" font-size="{pixels}" text-anchor="middle">{texts}</g>"#
+            );
         }
         chart.boxes("heat", cells.into_iter())
     }

@@ -10,12 +10,12 @@ mod guides;
 mod heat;
 mod png;
 mod series;
+mod shared;
 #[cfg(test)]
 mod tests;
 mod thin;
 mod ticks;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use axis::{Axis, TickFormat};
@@ -24,12 +24,11 @@ use chart::Chart;
 pub use guides::{Guide, Shade};
 pub use heat::{HeatMap, Side};
 
-use super::svg::{admit, counted, listed};
-use super::{Colour, Picture, Point};
-use crate::base::fault::{Fault, Result, bail};
+use super::svg::{counted, listed};
+use super::{Colour, Point, label};
+use crate::base::fault::{Fault, Result};
 
 const MAX_LAYERS: usize = 100;
-const MAX_CATEGORIES: usize = 1_000;
 /// What all the series of a plot may take between them.
 const DATA_BYTES: usize = 160_000;
 /// A smaller share would blur a series, so a plot with more of them grows instead.
@@ -105,13 +104,8 @@ impl Plot {
         Ok(())
     }
 
-    pub fn picture(&self) -> Result<Picture> {
-        self.admit()?;
-        let (layers, names) = self.with_names_placed()?;
-        let (mut across, mut up) = (Extent::named(names), Extent::default());
-        for layer in &layers {
-            layer.mark.extend(&mut across, &mut up)?;
-        }
+    /// `layers` are its own, with their names placed.
+    fn lay_out(&self, layers: &[Layer], across: Extent, up: Extent) -> Result<frame::Layout> {
         let (mut x, mut y) = (Scale::new(&self.x, across, "x")?, Scale::new(&self.y, up, "y")?);
         let size = self.size(&mut x, &mut y);
         let mut chart = Chart::new(x, y, size);
@@ -122,11 +116,9 @@ impl Plot {
         }
 
         let mut notes = guides::Notes::default();
-        let keys = draw(&layers, &mut chart, &mut notes)?;
-        let alt = self.alt.clone().unwrap_or_else(|| self.describe(&chart));
-        let svg = frame::Frame { plot: self, chart, ticks, keys, notes, alt }.svg();
-        admit(&svg)?;
-        Ok(Picture { svg })
+        let keys = draw(layers, &mut chart, &mut notes)?;
+        let alt = self.alt.as_deref().map_or_else(|| self.describe(&chart), label::plain);
+        Ok(frame::Frame { plot: self, chart, ticks, keys, notes, alt }.lay_out())
     }
 
     fn heat(&self) -> Option<&HeatMap> {
@@ -134,40 +126,6 @@ impl Plot {
             Mark::Heat(map) => Some(&**map),
             _ => None,
         })
-    }
-
-    /// Gives each name one x across all the series, in order of first appearance.
-    fn with_names_placed(&self) -> Result<(Vec<Layer>, Vec<String>)> {
-        let (mut names, mut places) = (Vec::new(), BTreeMap::new());
-        let mut layers = self.layers.clone();
-        let mut has_numbers = false;
-        for layer in &mut layers {
-            let Mark::Series(_, series) = &mut layer.mark else { continue };
-            if series.points.is_empty() {
-                bail!("this series has no points");
-            }
-            if series.names.is_empty() {
-                has_numbers = true;
-                continue;
-            }
-            let Series { points, names: own, .. } = Arc::make_mut(series);
-            if own.len() != points.len() {
-                bail!("this series has {} names for {} values", own.len(), points.len());
-            }
-            for (point, name) in points.iter_mut().zip(own.iter()) {
-                point.0 = *places.entry(name.clone()).or_insert_with(|| {
-                    names.push(name.clone());
-                    (names.len() - 1) as f64
-                });
-            }
-        }
-        if has_numbers && !names.is_empty() {
-            bail!("one series has names along the x axis and another has numbers");
-        }
-        if names.len() > MAX_CATEGORIES {
-            bail!("an axis may have at most {MAX_CATEGORIES} names, and this has {}", names.len());
-        }
-        Ok((layers, names))
     }
 
     /// The natural size of the data's area, in pixels.
@@ -204,7 +162,10 @@ impl Plot {
                 Mark::Shade(_) => "a shaded region".to_owned(),
                 Mark::Note(_) => "a note".to_owned(),
             };
-            layer.label.as_ref().map_or(what.clone(), |label| format!("{what} ({label})"))
+            layer
+                .label
+                .as_ref()
+                .map_or(what.clone(), |name| format!("{what} ({})", label::plain(name)))
         });
         let across = chart.x.describe(self.x.label.as_deref().unwrap_or("x"));
         let up = chart.y.describe(self.y.label.as_deref().unwrap_or("y"));

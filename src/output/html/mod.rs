@@ -17,6 +17,7 @@ mod markup;
 mod memo;
 mod page;
 mod phrase;
+mod picture;
 mod routes;
 mod search;
 #[cfg(test)]
@@ -30,6 +31,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 pub use memo::Memo;
+pub use picture::self_contained;
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits::Limits;

@@ -23,10 +23,19 @@ impl<'a> Writer<'a> {
 
     fn caption(&mut self, frame: &Frame<'a>) {
         let Some(Reading::Caption(name)) = self.outline.reading(frame.node) else { return };
-        put!(self.html, "<figcaption><b>{name}{}</b> ", if frame.is_worded() { "." } else { "" });
-        self.text(frame.before);
+        self.html += "<figcaption>";
+        if frame.is_worded() || frame.following.is_none() {
+            put!(self.html, "<b>{name}{}</b> ", if frame.is_worded() { "." } else { "" });
+        }
+        let before = self.labeller(frame.node).words(frame.before);
+        self.html += &before;
         self.within(Place { boxed: true, ..self.place }, |writer| writer.nodes(frame.caption));
         self.text(frame.after);
+        if let Some(explore) = frame.following {
+            let lead = if frame.is_worded() { String::new() } else { format!("{name}.") };
+            self.html += if frame.is_worded() { " " } else { "" };
+            self.following_caption(explore, &lead, frame.node);
+        }
         self.html += "</figcaption>";
     }
 }

@@ -5,10 +5,10 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::source::Span;
 use crate::book::Outcome;
 use crate::book::outline::Frame;
-use crate::book::text::HOLE;
 use crate::essay::{DirectiveId, DirectiveKind, Node};
-use crate::figure::{Align, Body, Figure, Picture, Room, Table};
+use crate::figure::{Body, Figure, Picture, Room};
 use crate::output::html::markup::{Escaped, put};
+use crate::output::html::picture::Labeller;
 
 /// A heavier picture is passed over for the front page.
 const HEAVIEST_COVER: usize = 120_000;
@@ -22,7 +22,7 @@ impl<'a> Writer<'a> {
         let outcome = self.page.outcomes.get(id.0);
         let Some(frame) = Frame::of_block(node, outcome) else { return };
         self.frame(&frame, |writer| match outcome {
-            Some(Outcome::Figure(figure)) => writer.figure(figure, node.span),
+            Some(Outcome::Figure(figure)) => writer.figure(figure, node),
             Some(Outcome::Value(shown)) => {
                 let value = writer.value_html(shown, node.span);
                 put!(writer.html, "<p class=\"value\">{value}</p>");
@@ -51,28 +51,37 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn figure(&mut self, figure: &Figure, span: Span) {
+    pub fn figure(&mut self, figure: &Figure, block: &Node) {
         match &figure.body {
-            Body::Table(table) => self.table(table, span),
-            Body::Picture(picture) => self.picture(picture),
+            Body::Table(table) => self.table(table, &[], block),
+            Body::Picture(picture) => {
+                let svg = self.picture(picture, block);
+                match picture.least_width().is_some_and(|least| least > Picture::NARROWEST_PAGE) {
+                    true => put!(self.html, "<div class=\"scroll\">{svg}</div>"),
+                    false => self.html += &svg,
+                }
+            }
             Body::Panels { panels, columns } => {
+                let columns = columns.map(|columns| format!("--columns:{columns}"));
+                let legible = least_width(panels).map(|least| format!("--legible:{least}px"));
+                let style = Vec::from_iter(columns.into_iter().chain(legible)).join(";");
                 self.html += "<div class=\"panels\"";
-                if let Some(columns) = columns {
-                    put!(self.html, " style=\"--columns:{columns}\"");
+                if !style.is_empty() {
+                    put!(self.html, " style=\"{style}\"");
                 }
                 self.html += ">";
                 for panel in panels {
                     self.html += "<figure>";
-                    self.figure(panel, span);
+                    self.figure(panel, block);
                     if let Some(caption) = &panel.caption {
-                        self.html += "<figcaption>";
-                        self.text(caption);
-                        self.html += "</figcaption>";
+                        let caption = self.labeller(block).words(caption);
+                        put!(self.html, "<figcaption>{caption}</figcaption>");
                     }
                     self.html += "</figure>";
                 }
                 self.html += "</div>";
             }
+            Body::Explore(explore) => self.explore(explore, block),
             Body::Play(play) => {
                 let (script, settings) = (Escaped(play.script), Escaped(&play.settings));
                 let root = self.root;
@@ -83,46 +92,34 @@ impl<'a> Writer<'a> {
                      data-root=\"{root}\" data-kind=\"{kind}\" \
                      style=\"--width:{width};--height:{height};--narrow:{narrow}px;--wide:{wide}px\">"
                 );
-                self.picture(&play.opening);
-                self.html += "</div>";
+                let opening = self.picture(&play.opening, block);
+                put!(self.html, "{opening}</div>");
                 self.draft.playable = true;
                 self.draft.assets.extend(play.assets.iter().cloned());
             }
         }
     }
 
-    fn picture(&mut self, picture: &Picture) {
-        let svg = picture.svg.replace(HOLE, "");
-        self.html += &svg;
+    /// Gives its SVG.
+    fn picture(&mut self, picture: &Picture, block: &Node) -> String {
+        let svg = self.labeller(block).picture(picture);
         if self.draft.picture.is_none() && svg.len() <= HEAVIEST_COVER {
-            self.draft.picture = Some(svg);
+            self.draft.picture = Some(svg.clone());
         }
+        svg
     }
 
-    fn table(&mut self, table: &Table, span: Span) {
-        let class = |column: usize| match table.aligns.get(column) {
-            None | Some(Align::Left) => "",
-            Some(Align::Centre) => " class=\"centre\"",
-            Some(Align::Right) => " class=\"right\"",
-        };
-        self.html += "<div class=\"scroll\"><table>\n";
-        if !table.headings.is_empty() {
-            self.html += "<thead><tr>";
-            for (column, heading) in table.headings.iter().enumerate() {
-                let name = if heading.is_empty() { "td" } else { "th" };
-                put!(self.html, "<{name}{}>{}</{name}>", class(column), Escaped(heading));
-            }
-            self.html += "</tr></thead>\n";
-        }
-        self.html += "<tbody>\n";
-        for row in &table.rows {
-            self.html += "<tr>";
-            for (column, cell) in row.iter().enumerate() {
-                let cell = self.value_html(cell, span);
-                put!(self.html, "<td{}>{cell}</td>", class(column));
-            }
-            self.html += "</tr>\n";
-        }
-        self.html += "</tbody></table></div>";
+    pub fn labeller<'b>(&'b mut self, block: &'b Node) -> Labeller<'b> {
+        let diagnostics = &mut self.draft.diagnostics;
+        Labeller { outline: self.outline, block, typesetter: self.typesetter, diagnostics }
     }
+}
+
+/// The width at which every picture among some panels can be read.
+fn least_width(panels: &[Figure]) -> Option<u32> {
+    let least = |panel: &Figure| match &panel.body {
+        Body::Picture(picture) => picture.least_width(),
+        _ => None,
+    };
+    panels.iter().filter_map(least).max()
 }

@@ -6,6 +6,7 @@
 mod asides;
 mod captions;
 mod claims;
+mod explore;
 mod figures;
 mod headings;
 mod math;
@@ -13,6 +14,7 @@ mod notes;
 mod prose;
 mod raw;
 mod statements;
+mod tables;
 mod writer;
 
 pub use writer::write;

@@ -26,6 +26,8 @@ pub struct Writer<'a> {
     pub waiting: String,
     /// Whether a block has been marked `.cover`.
     pub has_cover: bool,
+    /// Whether an explorable figure has brought in its script.
+    pub has_explorable: bool,
 }
 
 /// What the surroundings allow.
@@ -56,6 +58,7 @@ pub fn write(chapter: &Chapter, root: &str, typesetter: &mut Typesetter) -> (Dra
         notes: Notes::of(&page.document.body),
         waiting: String::new(),
         has_cover: false,
+        has_explorable: false,
     };
     let parts = Parts::of(&page.document);
     (writer.draft.title, writer.draft.listed_title) = writer.headline(parts.title);

@@ -1,13 +1,12 @@
 //! A formula as readable text, for titles, feeds and search.
 
-use super::katex;
-use super::token;
+use super::{katex, split};
 
 /// Deeper groups are read as flat text.
 const DEEPEST: usize = 32;
 
 pub fn plain(tex: &str) -> String {
-    let mut reader = Reader { tokens: token::split(tex).map(|(_, text)| text).collect(), depth: 0 };
+    let mut reader = Reader { tokens: split(tex).map(|(_, text)| text).collect(), depth: 0 };
     reader.tokens.reverse();
     let mut text = String::new();
     while !reader.tokens.is_empty() {
