@@ -3,6 +3,8 @@
 mod boards;
 mod controls;
 mod explore;
+#[cfg(test)]
+mod explore_tests;
 pub mod graph;
 mod heatmap;
 pub mod options;

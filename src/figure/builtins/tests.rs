@@ -1,5 +1,5 @@
 use crate::book::testing;
-use crate::figure::{Align, Body, Figure};
+use crate::figure::{Align, Body, Figure, Picture};
 
 /// The figure that `code` ends in, or the error's message and the code that it points at.
 fn run(code: &str) -> Result<Figure, (String, String)> {
@@ -199,4 +199,40 @@ fn mistakes_are_named_and_placed() {
         format!("{code}\n    {message}")
     });
     insta::assert_snapshot!(report.join("\n"));
+}
+
+#[test]
+fn every_kind_of_text_in_a_picture_keeps_its_maths_whole() {
+    let label = r#"r'a "<" $\alpha < x^2$'"#;
+    for code in [
+        "text((0, 0), L)",
+        "grid(1, labels={(0, 0): L})",
+        "piles([1], labels=[L])",
+        "graph([(L, 2)])",
+        "graph([(1, 2, L)])",
+        "line([1, 2], label=L)",
+        "line([1, 2], xlabel=L)",
+        "line([1, 2], ylabel='so many words that this must be wrapped ' + L)",
+        "line([1, 2], yticks={1: L})",
+        "bars({L: 1})",
+        "line([1, 2]) + guide(y=1, label=L)",
+    ] {
+        let picture = Picture { svg: svg(&format!("L = {label}\n{code}")) };
+        let texts = Vec::from_iter(picture.maths());
+        assert!(texts.len() == 1 && texts[0].source.ends_with(r"$\alpha < x^2$"), "{code}");
+        assert!(picture.svg[texts[0].range.clone()].ends_with("α &lt; x²</text>"), "{code}");
+        assert_eq!(picture.svg.matches('$').count(), 2, "{code}");
+    }
+}
+
+#[test]
+fn a_small_heat_map_prints_its_values() {
+    for (code, printed) in [
+        ("heatmap([[1/2, 7/12], [1/3, 7/8]])", ">7/12<"),
+        ("heatmap(lambda x, y: (x + y + 1) / 12, 8, 8)", ">11/12<"),
+        ("heatmap([[0.1, 0.25], [0.5, 2]])", ">0.25<"),
+        ("heatmap([[1/3, 100/701], [sqrt(2), 2]])", ">0.14<"),
+    ] {
+        assert!(svg(code).contains(printed), "{code}");
+    }
 }

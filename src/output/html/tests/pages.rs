@@ -22,10 +22,16 @@ fn values_are_text_everywhere() {
     let site = Fixture::new(&[("content/a.md", text)]).site();
     let html = file(&site, "a/index.html");
     assert_has(html, &["2305843009213693951", "<code>{{ x }}</code>", "<msqrt>"]);
-    for (start, end) in
-        [("<title>", " ·"), ("<h1>", "<"), ("<th>", "<"), ("<td>", "<"), ("1.</b> ", "<")]
-    {
+    for (start, end) in [("<title>", " ·"), ("<h1>", "<"), ("<td>", "<")] {
         assert_eq!(between(html, start, end)[0], HOSTILE_ESCAPED);
+    }
+    // A heading and a caption may hold maths, and nothing else.
+    let (before, after) = HOSTILE_ESCAPED.split_once("$x$").unwrap();
+    for (start, end) in [("<th>", "</th>"), ("1.</b> ", "</figcaption>")] {
+        let words = between(html, start, end)[0];
+        assert!(
+            words.starts_with(&format!("{before}<span class=\"katex\">")) && words.ends_with(after)
+        );
     }
     for path in ["a/index.html", "index.html", "ledger/index.html", "feed.xml"] {
         assert!(!file(&site, path).contains("<b>*a*"), "{path}");
