@@ -28,6 +28,21 @@ test("every game answers its first touch", async (t) => {
   }
 });
 
+test("on paper no card of the front page is split or cropped", async (t) => {
+  const { page } = await visit(t, "");
+  await page.emulateMedia({ media: "print" });
+  const spoilt = await page.locator(".cards > li").evaluateAll((cards) =>
+    // Columns break as sheets do, and their pieces can be counted.
+    [600, 700, 800, 900].flatMap((height) => {
+      document.querySelector("main").style = `width: 600px; height: ${height}px; columns: 600px; column-fill: auto`;
+      const isSpoilt = (card) => card.getClientRects().length !== 1 || card.scrollHeight > card.clientHeight;
+      return cards.filter(isSpoilt).map((card) => card.querySelector("h2").textContent);
+    }),
+  );
+  assert.ok((await page.locator(".cover svg:visible").count()) > 0);
+  assert.deepEqual(spoilt, []);
+});
+
 test("search finds a word, and the keyboard follows the result", async (t) => {
   const { page } = await visit(t, "");
   await page.getByRole("link", { name: "Search" }).first().click();
