@@ -61,7 +61,7 @@ test("play runs to the end, starts over from there, and can be paused", async (t
   for (let side = 4; side <= 12; side++) {
     await shows(side);
     assert.equal(await play.getAttribute("aria-pressed"), String(side < 12));
-    await page.clock.runFor(1000);
+    await page.clock.fastForward(1000);
   }
   await play.click();
   await shows(3);
