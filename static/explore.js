@@ -137,7 +137,7 @@ class Explorable {
     this.host.classList.toggle("is-stale", !frames);
     if (!frames) {
       this.pause();
-      this.status.textContent = "The figure could not be loaded. Move a control to try again.";
+      this.status.textContent = this.status.getAttribute("data-failed");
       return;
     }
     // The controls are read after the wait, as the reader may have moved on.

@@ -4,6 +4,7 @@ mod json;
 mod layout;
 mod numeral;
 mod records;
+mod settings;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -11,6 +12,7 @@ mod tests;
 pub use json::{Json, read_json};
 pub use numeral::read_number;
 pub use records::DELIMITERS;
+pub use settings::toml_to_json;
 pub use table::{Cell, Table, read_csv};
 
 use crate::base::source::SourceFile;

@@ -32,6 +32,7 @@ pub struct FrontMatter {
     /// TeX definitions for this page.
     pub macros: Option<Excerpt>,
     pub dialect: Option<super::Dialect>,
+    pub place: super::Placement,
     /// Free data for the author's own templates.
     pub extra: serde_json::Map<String, serde_json::Value>,
 }

@@ -25,6 +25,7 @@ mod tex;
 mod tree;
 
 pub use document::*;
+pub use front::{Placement, dated};
 pub use html::{HtmlAttribute, html_attributes};
 pub use origin::{Dialect, EXTENSIONS, Origin};
 

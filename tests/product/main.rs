@@ -2,6 +2,7 @@
 
 mod agreement;
 mod architecture;
+mod blog;
 mod cache;
 mod commands;
 mod data;

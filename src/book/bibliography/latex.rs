@@ -67,6 +67,8 @@ impl Typist<'_> {
             {
                 push(out, text);
                 rest = &rest[typed.len()..];
+            } else if let Some(address) = bare_address(&mut rest) {
+                out.0.push(links::web(address, None));
             } else if let Some(math) = formula(&mut rest) {
                 self.math(math, out);
             } else if first == '\\' {
@@ -212,6 +214,15 @@ fn argument<'t>(rest: &mut &'t str) -> &'t str {
         *rest = &text[text.chars().next().map_or(0, char::len_utf8)..];
     }
     &text[..text.len() - rest.len()]
+}
+
+/// Takes an address that was typed with no `\url`, without the punctuation after it.
+fn bare_address<'t>(rest: &mut &'t str) -> Option<&'t str> {
+    let text = Some(*rest).filter(|t| t.starts_with("https://") || t.starts_with("http://"))?;
+    let word = text.split(|c: char| c.is_whitespace() || c == '<').next()?;
+    let address = word.trim_end_matches(['.', ',', ';', ')']);
+    *rest = &text[address.len()..];
+    Some(address)
 }
 
 /// Takes a formula. A dollar sign with no partner is only that.

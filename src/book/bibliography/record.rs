@@ -12,7 +12,7 @@ use super::names::People;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::Span;
 use crate::book::labels::Labels;
-use crate::book::phrase::{Phrase, Piece};
+use crate::book::phrase::{Destination, Phrase, Piece};
 use crate::book::text::squeeze;
 
 /// Room for the thousands of authors of a paper in physics.
@@ -69,9 +69,9 @@ impl Record {
                 (title.unwrap_or_else(|| stand_in.as_str().into()), authors)
             }
         };
-        let year = reader.plain(&["year"]).or_else(|| {
-            Some(reader.raw(&["date"]).chars().take(4).collect())
-                .filter(|year: &String| !year.is_empty())
+        let year = reader.plain(&["year", "date"]).map(|text| match text.split_once('-') {
+            Some((year, _)) if year.len() == 4 => year.into(),
+            _ => text,
         });
         let details = reader.details(title, listed(&editors, labels));
         Self {
@@ -198,7 +198,14 @@ impl Reader<'_> {
         ];
         let sentences = sentences.map(|parts| Phrase::join(parts.into_iter().flatten(), ", "));
         let sentences = sentences.into_iter().filter(|sentence| !sentence.is_empty());
-        sentences.map(with_stop).chain(places.links().into_iter().map(Phrase::from)).collect()
+        let mut details: Vec<_> = sentences.map(with_stop).collect();
+        for link in places.links() {
+            let mut earlier = details.iter().flat_map(|sentence| &sentence.0).filter_map(address);
+            if !earlier.any(|known| Some(known) == address(&link)) {
+                details.push(link.into());
+            }
+        }
+        details
     }
 
     /// What kind of thesis or report it is.
@@ -222,6 +229,10 @@ impl Reader<'_> {
             arxiv: self.raw(&["arxiv"]),
         }
     }
+}
+
+fn address(piece: &Piece) -> Option<&String> {
+    if let Piece::Link(_, Destination::Web(address)) = piece { Some(address) } else { None }
 }
 
 fn with_stop(sentence: Phrase) -> Phrase {

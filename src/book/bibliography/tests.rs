@@ -105,6 +105,10 @@ fn each_place_is_linked_once_and_as_it_is() {
         ("eprint = {10.1/a--b_c}", doi),
         ("eprint = {1206.4485}, url = {http://arxiv.org/abs/1206.4485v2}", arxiv),
         ("journal = {arXiv preprint arXiv:1206.4485}", arxiv),
+        (
+            "note = {At http://a.org/~b--c.}, url = {http://a.org/~b--c}",
+            "At [http://a.org/~b--c](http://a.org/~b--c).",
+        ),
         ("arXiv = {arXiv:1206.4485}", arxiv),
         ("eprint = {1206.4485}, eprinttype = {hal}, url = {a.org/b}", "[a.org/b](https://a.org/b)"),
         ("eprint = {https://a.org/b.pdf}", "[a.org/b.pdf](https://a.org/b.pdf)"),

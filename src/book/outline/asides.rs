@@ -1,6 +1,7 @@
 //! Callouts, and groups that have only attributes.
 
 use super::reader::{Place, Reader};
+use crate::book::labels::Labels;
 use crate::book::text::without_holes;
 use crate::essay::{Aside, Node};
 
@@ -27,7 +28,10 @@ impl Tone {
 }
 
 /// What heads an aside that has no title.
-pub fn aside_name(aside: &Aside) -> String {
+pub fn aside_name(aside: &Aside, labels: &Labels) -> String {
+    if let Some(name) = labels.all().get(&format!("aside_{}", aside.kind)) {
+        return name.clone();
+    }
     let (initial, rest) = aside.kind.split_at(aside.kind.ceil_char_boundary(1));
     initial.to_uppercase() + rest
 }
@@ -37,14 +41,17 @@ impl<'a> Reader<'a> {
         let (title, body) = node.title_and_body();
         if let Some(label) = node.label() {
             let name = match title.filter(|title| !title.is_empty()) {
-                Some(title) => format!("“{}”", without_holes(&self.copy(title))),
-                None => aside_name(aside),
+                Some(title) => {
+                    let title = without_holes(&self.copy(title));
+                    self.outline.labels.fill("quoted", [("title", &title)])
+                }
+                None => aside_name(aside, &self.outline.labels),
             };
             self.target(label, &name, &name, None);
         }
         match title {
             Some(title) => self.within(Place::Boxed, title),
-            None => self.text(&aside_name(aside)),
+            None => self.text(&aside_name(aside, &self.outline.labels)),
         }
         self.outline.text.push('\n');
         self.blocks(body);

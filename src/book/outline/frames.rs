@@ -153,12 +153,12 @@ impl<'a> Reader<'a> {
             return;
         }
         let (kind, counter) = match frame.table {
-            true => ("Table", &mut self.counters.tables),
-            false => ("Figure", &mut self.counters.figures),
+            true => ("table", &mut self.counters.tables),
+            false => ("figure", &mut self.counters.figures),
         };
         *counter += 1;
         let number = counter.to_string();
-        let name = format!("{kind} {number}");
+        let name = self.outline.labels.numbered(kind, &number);
         if let Some(label) = &frame.label {
             self.target(label, &name, &number, None);
         }

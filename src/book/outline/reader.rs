@@ -27,6 +27,8 @@ pub struct Reader<'a> {
     pub subject: Option<usize>,
     /// The statements that hold a proof, or are followed by one.
     pub argued: FxHashSet<Span>,
+    /// In an image's description that is no caption, where `@name` is only text.
+    is_literal: bool,
 }
 
 #[derive(Default)]
@@ -75,6 +77,7 @@ pub fn read(
         counters: Counters::default(),
         subject: None,
         argued: FxHashSet::default(),
+        is_literal: false,
     };
     reader.survey(&document.body);
     let parts = Parts::of(document);
@@ -192,6 +195,9 @@ impl<'a> Reader<'a> {
             }
             NodeKind::Block { directive, show, .. } => self.block(node, *directive, *show),
             NodeKind::Statement(statement) => self.statement(statement, node),
+            NodeKind::Reference(_) | NodeKind::Citation(_) if self.is_literal => {
+                self.text(self.page.source.text.get(node.span.range()).unwrap_or_default());
+            }
             NodeKind::Reference(name) => {
                 let label = Label { name: name.clone(), span: node.span };
                 let mention = self.mention(Mention::Reference(label, Style::Named));
@@ -209,7 +215,7 @@ impl<'a> Reader<'a> {
                 return self.heading(node, *level as usize, id.as_deref());
             }
             Tag::CodeBlock(_) => return self.listing(&node.code()),
-            Tag::Image { .. } => return self.image(node),
+            Tag::Image { .. } => return self.image(node, false),
             Tag::FootnoteDefinition(_) | Tag::MetadataBlock(_) => return,
             Tag::Link { .. } | Tag::Table(_) => (Place::Boxed, ""),
             Tag::TableCell => (Place::Prose, " "),
@@ -234,7 +240,9 @@ impl<'a> Reader<'a> {
 
     fn paragraph(&mut self, node: &'a Node) {
         if let Some(frame) = Frame::of_image(node) {
-            return self.frame(&frame, |reader| reader.image(&node.children[0]));
+            return self.frame(&frame, |reader| {
+                reader.image(&node.children[0], !frame.caption.is_empty())
+            });
         }
         let start = self.outline.text.len();
         self.nodes(&node.children);
@@ -244,8 +252,10 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn image(&mut self, node: &'a Node) {
-        let description = without_holes(&self.copy(&node.children));
+    fn image(&mut self, node: &'a Node, is_caption: bool) {
+        let outer = replace(&mut self.is_literal, !is_caption);
+        let description = squeeze(&without_holes(&self.copy(&node.children)));
+        self.is_literal = outer;
         if self.place == Place::Copy {
             self.text(&description);
         }

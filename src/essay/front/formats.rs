@@ -8,6 +8,7 @@ use serde_saphyr::granit_parser::{Event, Parser};
 use super::Read;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::{Excerpt, Span};
+use crate::data::toml_to_json;
 
 pub struct Entry {
     pub key: String,
@@ -35,27 +36,13 @@ pub fn toml(text: &Excerpt) -> Read<Vec<Entry>> {
     let places = toml::de::DeTable::parse(&text.text).map_err(fault)?;
     let mut values: toml::Table = text.text.parse().map_err(fault)?;
     let entries = places.get_ref().iter().filter_map(|(key, place)| {
-        let value = to_json(values.remove(key.get_ref().as_ref())?);
+        let value = toml_to_json(values.remove(key.get_ref().as_ref())?);
         let (key_span, span) = (text.span(key.span()), text.span(place.span()));
         Some(Entry { key: key.get_ref().to_string(), key_span, texts: texts(&value), value, span })
     });
     let mut entries: Vec<_> = entries.collect();
     entries.sort_by_key(|entry| entry.key_span.start);
     Ok(entries)
-}
-
-fn to_json(value: toml::Value) -> Value {
-    match value {
-        toml::Value::String(text) => text.into(),
-        toml::Value::Integer(number) => number.into(),
-        toml::Value::Float(number) => number.into(),
-        toml::Value::Boolean(flag) => flag.into(),
-        toml::Value::Datetime(moment) => moment.to_string().into(),
-        toml::Value::Array(items) => items.into_iter().map(to_json).collect(),
-        toml::Value::Table(table) => {
-            Value::Object(table.into_iter().map(|(key, value)| (key, to_json(value))).collect())
-        }
-    }
 }
 
 pub fn yaml(text: &Excerpt) -> Read<Vec<Entry>> {

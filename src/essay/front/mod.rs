@@ -1,8 +1,10 @@
 //! Front matter: finds it, and reads the keys that we know.
 
+mod date;
 mod draft;
 mod formats;
 mod locate;
+mod place;
 
 use std::ops::Range;
 
@@ -13,10 +15,12 @@ use super::mask::{Line, Masked, cut_trimmed, lookalikes};
 use super::tex::tex_directive;
 use super::{Dialect, FrontMatter};
 use crate::base::diagnostic::Diagnostic;
-use crate::base::source::{Excerpt, Span};
+use crate::base::source::{Excerpt, SourceFile};
+pub use date::dated;
 use formats::Entry;
+pub use place::Placement;
 
-const KEYS: [&str; 13] = [
+const KEYS: [&str; 18] = [
     "title",
     "description",
     "author",
@@ -29,6 +33,11 @@ const KEYS: [&str; 13] = [
     "given",
     "macros",
     "dialect",
+    "tags",
+    "slug",
+    "permalink",
+    "aliases",
+    "menu",
     "extra",
 ];
 
@@ -38,6 +47,9 @@ type Read<T> = Result<T, Box<Diagnostic>>;
 pub fn read(out: &mut Masked) -> (FrontMatter, usize) {
     let (mut front, body_start) = read_fenced(out);
     front.draft |= draft::is_declared_astray(&out.file.text[body_start..]);
+    // Jekyll's folder for them.
+    front.draft |= out.file.path.contains("/_drafts/");
+    front.date = front.date.or_else(|| date::in_path(&out.file.path).map(String::from));
     (front, body_start)
 }
 
@@ -60,6 +72,9 @@ fn read_fenced(out: &mut Masked) -> (FrontMatter, usize) {
             front.draft = entries.iter().any(|entry| draft::is_declared(&entry.key, &entry.value));
             // The title is read in the dialect.
             entries.sort_by_key(|entry| entry.key != "dialect");
+            out.diagnostics.extend(
+                entries.iter().filter(|_| !is_toml).filter_map(|entry| cut_at_hash(entry, file)),
+            );
             for entry in entries.into_iter().filter(|entry| !entry.value.is_null()) {
                 if let Err(fault) = set(&mut front, entry, out) {
                     out.report(*fault);
@@ -133,7 +148,7 @@ fn set(front: &mut FrontMatter, entry: Entry, out: &mut Masked) -> Read<()> {
         "title" => write_line(Line::Title, excerpt(&entry, out)?, out),
         "description" => write_line(Line::Description, excerpt(&entry, out)?, out),
         "author" | "authors" => front.authors.extend(authors(&entry)?),
-        "date" => front.date = Some(date(&entry)?),
+        "date" => front.date = Some(date::read(&entry)?),
         "order" | "weight" => {
             front.order =
                 Some(entry.value.as_i64().ok_or_else(|| wrong(&entry, "a whole number"))?);
@@ -162,7 +177,12 @@ fn set(front: &mut FrontMatter, entry: Entry, out: &mut Masked) -> Read<()> {
             }
             front.macros = Some(macros);
         }
-        _ => keep(front, entry, out),
+        _ => {
+            let read =
+                front.place.read(&entry, place::is_jekyll(&out.file.path, out.origin.dialect));
+            keep(front, entry, out);
+            read?;
+        }
     }
     Ok(())
 }
@@ -176,7 +196,7 @@ fn keep(front: &mut FrontMatter, entry: Entry, out: &mut Masked) {
         lower.len() < 20
             && strsim::osa_distance(&lower, ours) <= allowed.max(usize::from(is_swap()))
     };
-    let is_foreign = ["extra", "height"].contains(&entry.key.as_str());
+    let is_foreign = KEYS.contains(&&*entry.key) || entry.key == "height";
     if let Some(near) = KEYS.into_iter().find(is_near).filter(|_| !is_foreign) {
         let message = format!("`{}` is not a key that quod reads", entry.key);
         out.report(
@@ -187,6 +207,22 @@ fn keep(front: &mut FrontMatter, entry: Entry, out: &mut Masked) {
         Value::Object(table) if entry.key == "extra" => front.extra.extend(table),
         value => drop(front.extra.insert(entry.key, value)),
     }
+}
+
+/// In YAML, `title: Game #3` is "Game" and a comment.
+fn cut_at_hash(entry: &Entry, file: &SourceFile) -> Option<Diagnostic> {
+    let value = file.text.get(entry.key_span.end as usize..)?.split_once(':')?.1.lines().next()?;
+    let is_plain = !value.trim_start().starts_with(['"', '\'', '|', '>']);
+    let (_, comment) = value.split_once(" #").filter(|_| is_plain)?;
+    let is_remark = comment.starts_with(' ') && !comment.trim_start().starts_with(char::is_numeric);
+    if is_remark || !["title", "description"].contains(&&*entry.key) {
+        return None;
+    }
+    let end =
+        entry.key_span.end as usize + file.text[entry.key_span.end as usize..].find(" #")? + 1;
+    let message = format!("`#` starts a comment, so the {} ends here", entry.key);
+    let warning = Diagnostic::warning(file.span(end..end + 1 + comment.len()), message);
+    Some(warning.help("put the text in single quotes"))
 }
 
 /// Braces may be another tool's template, but a check is surely meant for us.
@@ -254,29 +290,4 @@ fn authors(entry: &Entry) -> Read<Vec<String>> {
         return Err(wrong(entry, "a name with no `%%` comment in it").into());
     }
     Ok(names)
-}
-
-/// A time of day may follow, and is dropped. Another tool's form of date is only a warning.
-fn date(entry: &Entry) -> Read<String> {
-    let text = entry.value.as_str().unwrap_or_default();
-    let day = text.split(['T', ' ']).next().unwrap_or_default();
-    let parts: Option<Vec<u32>> = day.split('-').map(|part| part.parse().ok()).collect();
-    let Some(&[year @ 1000..=9999, month, day]) = parts.as_deref() else {
-        return Err(unread_date(entry.span).into());
-    };
-    let is_leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
-    let days = match month {
-        2 => 28 + u32::from(is_leap),
-        4 | 6 | 9 | 11 => 30,
-        1..=12 => 31,
-        _ => 0,
-    };
-    if !(1..=days).contains(&day) {
-        return Err(Diagnostic::error(entry.span, format!("there is no such day as {text}")).into());
-    }
-    Ok(format!("{year}-{month:02}-{day:02}"))
-}
-
-fn unread_date(span: Span) -> Diagnostic {
-    Diagnostic::warning(span, "this date is left out").help("write it as `YYYY-MM-DD`")
 }

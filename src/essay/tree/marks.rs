@@ -24,7 +24,7 @@ impl Builder<'_> {
                 self.leaf(span, NodeKind::Fill(id));
             }
             MarkKind::Reference(_) | MarkKind::Citation(_)
-                if self.is_inside(|tag| matches!(tag, Tag::Link { .. } | Tag::Image { .. })) =>
+                if self.is_inside(|tag| matches!(tag, Tag::Link { .. })) =>
             {
                 self.literal(source, span);
             }

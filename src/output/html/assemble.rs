@@ -1,27 +1,32 @@
-//! The last pass: every page through its template, and the files that list the whole book.
+//! The last pass: the reading order, and every page through its template.
 
 use std::cmp::Reverse;
-use std::sync::Arc;
 
 use rayon::prelude::*;
 use serde_json::json;
 use tera::Context;
 
-use super::memo::Page;
-use super::page::{Card, Digest, Variables};
-use super::routes::{self, FEED, NOT_FOUND, Routes, SEARCH_INDEX, SITEMAP};
+use super::memo::{Lists, Page};
+use super::page::{Card, Variables};
+use super::press::{File, Press};
+use super::routes::Routes;
 use super::theme::Theme;
-use super::{Book, Settings, feeds, ledger, search};
-use crate::base::diagnostic::Diagnostic;
-use crate::book::labels::Labels;
+use super::{Book, paths};
 
 /// Bytes of drawings on the front page. Later essays are listed without theirs.
 const ROOM_FOR_PICTURES: usize = 600_000;
 
-/// A path in the site, and what is there.
-type File = Result<(String, Arc<Vec<u8>>), Box<Diagnostic>>;
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Front,
+    Essay,
+    /// It lists the essays in its folder.
+    Section,
+    /// It is in the header alone.
+    Apart,
+}
 
-/// The `site` that templates see.
+/// The `site` that templates see, but for its menu.
 pub fn site(book: &Book, routes: &Routes) -> serde_json::Value {
     let settings = book.settings;
     json!({
@@ -30,7 +35,7 @@ pub fn site(book: &Book, routes: &Routes) -> serde_json::Value {
         "authors": settings.authors,
         "language": settings.language,
         "direction": if book.checked.labels.is_right_to_left() { "rtl" } else { "ltr" },
-        "base_url": base(settings),
+        "base_url": settings.base(),
         "certified": settings.certified,
         "extra": settings.extra,
         "ledger": routes.ledger,
@@ -38,145 +43,89 @@ pub fn site(book: &Book, routes: &Routes) -> serde_json::Value {
     })
 }
 
-/// With one slash at its end.
-fn base(settings: &Settings) -> Option<String> {
-    let url = settings.base_url.as_deref().filter(|url| !url.is_empty())?;
-    Some(format!("{}/", url.trim_end_matches('/')))
-}
-
-/// `listed` is the list of essays that the pages were last made with.
+/// `lists` are those that the pages were last made with.
 pub fn assemble(
     book: &Book,
     routes: &Routes,
     theme: &Theme,
     pages: &mut [Page],
-    listed: &mut Vec<Card>,
+    lists: &mut Lists,
 ) -> Vec<File> {
     let digests: Vec<_> = pages.iter().filter_map(|page| page.digest.clone()).collect();
+    let front = |page: usize| &book.page(page).document.front;
+    let roles: Vec<_> = (0..pages.len()).map(|page| role(book, routes, page)).collect();
     let mut order: Vec<_> = (0..pages.len()).collect();
     order.sort_by_key(|&page| {
-        let front = &book.page(page).document.front;
-        (!routes.folders[page].is_empty(), front.order.is_none(), front.order, Reverse(&front.date))
+        let front = front(page);
+        (roles[page] != Role::Front, front.order.is_none(), front.order, Reverse(&front.date))
     });
-    let essays = &order[order.partition_point(|&page| routes.folders[page].is_empty())..];
+    let essays: Vec<_> = order.iter().copied().filter(|&page| roles[page] == Role::Essay).collect();
     let mut neighbours = vec![[None, None]; pages.len()];
     for pair in essays.windows(2) {
         neighbours[pair[0]][1] = Some(digests[pair[1]].card.link());
         neighbours[pair[1]][0] = Some(digests[pair[0]].card.link());
     }
-    let cards = cards(essays.iter().map(|&page| &digests[page].card));
+    let menu = order.iter().filter(|&&page| front(page).place.in_menu);
+    let menu = menu.map(|&page| digests[page].card.link()).collect();
+    let essays = cards(essays.iter().map(|&page| &digests[page].card));
+    let all_stale = lists.menu != menu || (theme.lists_everywhere && lists.essays != essays);
+    *lists = Lists { essays, menu };
+    let mut site = site(book, routes);
+    site["menu"] = json!(lists.menu);
+    let labels = &book.checked.labels;
     let mut shared = Context::new();
-    shared.insert("site", &site(book, routes));
-    shared.insert("labels", book.checked.labels.all());
-    shared.insert("essays", &cards);
-    let all_stale = theme.lists_everywhere && *listed != cards;
-    *listed = cards;
+    shared.insert("site", &site);
+    shared.insert("labels", labels.all());
+    shared.insert("essays", &lists.essays);
 
-    let press =
-        Press { settings: book.settings, labels: &book.checked.labels, routes, theme, shared };
-    let written =
-        (pages, &book.checked.chapters, &routes.folders, neighbours, &digests).into_par_iter();
-    let written = written.map(|(page, chapter, folder, neighbours, digest)| {
-        let stale = all_stale || folder.is_empty();
+    let settings = book.settings;
+    let press = Press { settings, labels, routes, theme, shared, digests: &digests, order: &order };
+    let written = (pages, &book.checked.chapters, &routes.folders, neighbours, &digests, &roles)
+        .into_par_iter();
+    let written = written.map(|(page, chapter, address, neighbours, digest, role)| {
+        let stale = all_stale || matches!(role, Role::Front | Role::Section);
         if let Some((_, html)) =
             page.output.as_ref().filter(|(old, _)| !stale && *old == neighbours)
         {
-            return Ok((format!("{folder}index.html"), html.clone()));
+            return Ok((paths::file(address), html.clone()));
         }
         page.output = None;
-        let body = page.take_body(chapter, folder);
+        let body = page.take_body(chapter, address);
         let [previous, next] = neighbours.clone();
-        let variables = Variables {
-            previous,
-            next,
-            ..page.filled(chapter, folder).variables(&digest.card, &body)
+        let (template, listed) = match role {
+            Role::Front => ("index.html", Vec::new()),
+            Role::Essay | Role::Apart => ("page.html", Vec::new()),
+            Role::Section => {
+                let folder = paths::folder_of(&chapter.page.source.path);
+                let is_within = |other| book.page(other).source.path.starts_with(folder);
+                ("list.html", press.listed(|other| roles[other] == Role::Essay && is_within(other)))
+            }
         };
-        let file = press.page(
-            if folder.is_empty() { "index.html" } else { "page.html" },
-            folder,
-            &variables,
-        )?;
+        let own = page.filled(chapter, address).variables(&digest.card, &body);
+        let file = press.page(template, address, Variables { previous, next, listed, ..own })?;
         page.output = Some((neighbours, file.1.clone()));
         Ok(file)
     });
-    let in_order: Vec<_> = order.iter().map(|&page| &*digests[page]).collect();
-    let (mut files, lists) =
-        rayon::join(|| written.collect::<Vec<_>>(), || press.lists(&in_order, listed));
-    files.extend(lists);
+    let (mut files, generated) =
+        rayon::join(|| written.collect::<Vec<_>>(), || press.generated(&lists.essays));
+    files.extend(generated);
     files
+}
+
+fn role(book: &Book, routes: &Routes, place: usize) -> Role {
+    match book.page(place) {
+        _ if routes.folders[place].is_empty() => Role::Front,
+        page if paths::is_section(&page.source.path) => Role::Section,
+        page if page.document.front.place.in_menu => Role::Apart,
+        _ => Role::Essay,
+    }
 }
 
 fn cards<'a>(essays: impl Iterator<Item = &'a Card>) -> Vec<Card> {
     let mut weight = 0;
     let within_room = |card: &Card| {
-        let mut card = card.clone();
         weight += card.picture.as_ref().map_or(0, String::len);
-        card.picture.take_if(|_| weight > ROOM_FOR_PICTURES);
-        card
+        if weight > ROOM_FOR_PICTURES { card.without_picture() } else { card.clone() }
     };
     essays.map(within_room).collect()
-}
-
-struct Press<'a> {
-    settings: &'a Settings,
-    labels: &'a Labels,
-    routes: &'a Routes<'a>,
-    theme: &'a Theme<'a>,
-    shared: Context,
-}
-
-impl Press<'_> {
-    fn page(&self, template: &str, folder: &str, page: &Variables) -> File {
-        self.file(template, format!("{folder}index.html"), &routes::root(folder), page)
-    }
-
-    fn file(&self, template: &str, path: String, root: &str, page: &Variables) -> File {
-        let mut context = self.shared.clone();
-        context.insert("root", root);
-        context.insert("page", page);
-        Ok((path, Arc::new(self.theme.render(template, &context)?)))
-    }
-
-    fn lists(&self, pages: &[&Digest], essays: &[Card]) -> Vec<File> {
-        let Self { settings, labels, routes, .. } = self;
-        let blank = |folder, title| Variables {
-            card: Card::generated(folder, title),
-            ..Variables::default()
-        };
-        let text = |path: &str, text: String| Ok((path.to_owned(), Arc::new(text.into_bytes())));
-        let front = blank("", &settings.title);
-        let ledger = Variables {
-            content: ledger::content(pages, labels),
-            ..blank(&routes.ledger, &labels["ledger"])
-        };
-        let base = base(settings);
-        let essays: Vec<_> = essays.iter().collect();
-        let mut files = vec![
-            self.page("ledger.html", &routes.ledger, &ledger),
-            self.page("search.html", &routes.search, &blank(&routes.search, &labels["search"])),
-            self.file(
-                NOT_FOUND,
-                NOT_FOUND.into(),
-                top(base.as_deref()),
-                &blank(NOT_FOUND, &labels["not_found"]),
-            ),
-            text(SEARCH_INDEX, search::index(pages)),
-            text(FEED, feeds::atom(settings, base.as_deref(), &essays)),
-        ];
-        if !routes.by_folder.contains_key("") {
-            files.push(self.page("index.html", "", &front));
-        }
-        if let Some(base) = base.filter(|base| base.contains("://")) {
-            let cards = [&[&front.card], &essays[..], &[&ledger.card]].concat();
-            files.push(text(SITEMAP, feeds::sitemap(&base, &cards)));
-        }
-        files
-    }
-}
-
-/// The site's root from the top of its host. The 404 page needs it, as it is shown at any depth.
-fn top(base: Option<&str>) -> &str {
-    let base = base.unwrap_or("/");
-    let after_scheme = base.split_once("//").map_or(base, |(_, rest)| rest);
-    &after_scheme[after_scheme.find('/').unwrap_or(0)..]
 }

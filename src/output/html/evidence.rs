@@ -124,9 +124,9 @@ impl Panels {
         format!("<a class=\"code-link\" href=\"#quod-code-{index}\">{}</a>", Escaped(&head))
     }
 
-    pub fn finish(mut self) -> String {
+    pub fn finish(mut self, labels: &Labels) -> String {
         if !self.definitions.is_empty() {
-            let summary = "The code behind the claims";
+            let summary = Escaped(&labels["code_behind"]);
             put!(self.html, "<details class=\"code-behind\"><summary>{summary}</summary>\n");
             for (index, code) in self.definitions.iter().enumerate() {
                 put!(self.html, "<div id=\"quod-code-{index}\">{}</div>\n", listing(code));

@@ -44,6 +44,9 @@ pub fn atom(settings: &Settings, base: Option<&str>, essays: &[&Card]) -> String
         let (title, date) = (Escaped(&card.title_text), card.date.as_deref().unwrap_or(latest));
         put!(xml, "<entry>\n<title>{title}</title>\n<id>{}</id>\n", id(&card.url));
         put!(xml, "<link href=\"{}\"/>\n<updated>{date}T00:00:00Z</updated>\n", link(&card.url));
+        for tag in &card.tags {
+            put!(xml, "<category term=\"{}\"/>\n", Escaped(&tag.name));
+        }
         let summary = Escaped(&card.description_text);
         put!(xml, "{}<summary>{summary}</summary>\n</entry>\n", authors(&card.authors));
     }

@@ -4,7 +4,8 @@ use percent_encoding::percent_decode_str;
 
 use super::holes::Resolver;
 use super::markup::fragment;
-use super::routes::{relative, stem};
+use super::paths::{folder_of, join, stem};
+use super::routes::relative;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::Span;
 
@@ -53,13 +54,14 @@ impl Resolver<'_> {
         let beside = source.rsplit_once('/').map_or("", |(folder, _)| folder);
         let (in_book, in_site) = match path.starts_with('/') {
             true => ("content", ""),
-            false => (beside, self.index.routes.folders[self.page].as_str()),
+            false => (beside, folder_of(&self.index.routes.folders[self.page])),
         };
         let in_book = join(in_book, path);
         let as_source = in_book.as_deref().and_then(|path| self.in_book(path));
         as_source
             .or_else(|| self.in_site(&join(in_site, path)?))
             .or_else(|| self.in_site(in_book.as_deref()?.strip_prefix("content/")?))
+            .or_else(|| self.in_book(&format!("{}.md", in_book.as_deref()?)))
     }
 
     fn in_book(&self, path: &str) -> Option<Found> {
@@ -82,7 +84,7 @@ impl Resolver<'_> {
         let name = path.strip_suffix("index.html").or(path.strip_suffix(".html")).unwrap_or(path);
         let name = name.trim_end_matches('/');
         let folder = if name.is_empty() { String::new() } else { format!("{name}/") };
-        match routes.by_folder.get(&folder) {
+        match routes.by_folder.get(path).or(routes.by_folder.get(&folder)) {
             Some(&page) => Some(Found::Page(page)),
             None if routes.is_generated(&folder) => Some(Found::File(folder)),
             None if routes.has_file(&format!("{folder}index.html")) => Some(Found::File(folder)),
@@ -97,6 +99,7 @@ impl Resolver<'_> {
         let is_page =
             |folder: &str| routes.by_folder.contains_key(folder) || routes.is_generated(folder);
         if routes.has_file(&path)
+            || is_page(&path)
             || is_page(&format!("{path}/"))
             || path.strip_suffix("index.html").is_some_and(is_page)
         {
@@ -159,17 +162,4 @@ fn is_external(url: &str) -> bool {
             && name.chars().all(|c| c.is_ascii_alphanumeric() || "+-.".contains(c))
     };
     url.starts_with("//") || url.split_once(':').is_some_and(|(scheme, _)| is_scheme(scheme))
-}
-
-/// `None` if the path climbs out of the top.
-fn join(folder: &str, path: &str) -> Option<String> {
-    let mut parts = Vec::new();
-    for part in folder.split('/').chain(path.split('/')) {
-        match part {
-            "" | "." => {}
-            ".." => _ = parts.pop()?,
-            _ => parts.push(part),
-        }
-    }
-    Some(parts.join("/"))
 }

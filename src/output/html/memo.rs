@@ -25,9 +25,15 @@ pub struct Memo {
     setup: Option<blake3::Hash>,
     /// By the path of the source.
     pub(super) pages: FxHashMap<String, Page>,
-    /// The list of essays, if every page depends on it.
-    pub(super) essays: Vec<Card>,
+    pub(super) lists: Lists,
     pub(super) files: BTreeMap<String, Arc<Vec<u8>>>,
+}
+
+/// What any page may show of the others.
+#[derive(Default)]
+pub struct Lists {
+    pub essays: Vec<Card>,
+    pub menu: Vec<Link>,
 }
 
 type Neighbours = [Option<Link>; 2];
@@ -84,7 +90,8 @@ fn setup(book: &Book, routes: &Routes) -> blake3::Hash {
     let settings = book.settings;
     let templates: Vec<_> = book.templates.iter().map(|file| (&file.path, &file.text)).collect();
     let site = super::assemble::site(book, routes);
-    blake3::hash(format!("{site} {templates:?} {:?}", settings.limits).as_bytes())
+    let permalink = settings.permalink.as_ref().map(|pattern| &pattern.name);
+    blake3::hash(format!("{site} {templates:?} {permalink:?} {:?}", settings.limits).as_bytes())
 }
 
 impl Page {

@@ -16,8 +16,10 @@ mod links;
 mod markup;
 mod memo;
 mod page;
+mod paths;
 mod phrase;
 mod picture;
+mod press;
 mod routes;
 mod search;
 #[cfg(test)]
@@ -37,6 +39,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::limits::Limits;
 use crate::base::source::{SourceFile, Span};
 use crate::book::{CheckedBook, CheckedPage};
+use crate::essay::Label;
 
 #[derive(Clone, Debug)]
 pub struct Settings {
@@ -45,6 +48,8 @@ pub struct Settings {
     pub authors: Vec<String>,
     pub language: String,
     pub base_url: Option<String>,
+    /// The address of each essay that has a date and no `permalink` of its own.
+    pub permalink: Option<Label>,
     /// False if the kernel was skipped.
     pub certified: bool,
     pub limits: Limits,
@@ -54,6 +59,14 @@ pub struct Settings {
     pub config: Span,
     /// The one page belongs to no book, so what its links lead to cannot be known.
     pub lone_file: bool,
+}
+
+impl Settings {
+    /// `base_url`, with one slash at its end.
+    fn base(&self) -> Option<String> {
+        let url = self.base_url.as_deref().filter(|url| !url.is_empty())?;
+        Some(format!("{}/", url.trim_end_matches('/')))
+    }
 }
 
 /// Paths start from the book's root, as `content/a.md` does.
@@ -90,7 +103,7 @@ pub fn render(book: &Book, memo: &mut Memo) -> Rendered {
     let routes = routes::Routes::new(book, &mut site.diagnostics);
     let mut pages = memo.refresh(book, &routes, &mut site);
     let files = match theme::Theme::new(book) {
-        Ok(theme) => assemble::assemble(book, &routes, &theme, &mut pages, &mut memo.essays),
+        Ok(theme) => assemble::assemble(book, &routes, &theme, &mut pages, &mut memo.lists),
         Err(error) => vec![Err(error)],
     };
     for file in files {

@@ -1,14 +1,15 @@
 //! A draft with its holes filled, and the variables that templates see.
 
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::draft::{Body, Draft};
 use super::markup::{Escaped, fragment, put};
-use super::routes::stem;
-use super::{Settings, ledger, search};
+use super::{Settings, ledger, paths, search};
 use crate::book::ledger::VERDICTS;
 use crate::book::text::{encode, fill, shorten};
 use crate::book::{Chapter, Verdict};
+use crate::essay::Label;
 
 /// An essay with fewer sections has no contents, unless it asks.
 const SECTIONS_FOR_CONTENTS: usize = 3;
@@ -37,10 +38,17 @@ pub struct Card {
     pub description_text: String,
     pub authors: Vec<String>,
     pub date: Option<String>,
+    pub tags: Vec<TagLink>,
     pub picture: Option<String>,
     pub playable: bool,
     pub verdicts: Vec<Tally>,
     pub extra: serde_json::Map<String, serde_json::Value>,
+}
+
+#[derive(Clone, PartialEq, Serialize)]
+pub struct TagLink {
+    pub name: String,
+    pub url: String,
 }
 
 #[derive(Clone, PartialEq, Serialize)]
@@ -66,6 +74,8 @@ pub struct Variables<'a> {
     pub evidence: String,
     pub previous: Option<Link>,
     pub next: Option<Link>,
+    pub image: Option<String>,
+    pub listed: Vec<Card>,
 }
 
 #[derive(Clone, PartialEq, Serialize)]
@@ -79,6 +89,10 @@ impl Card {
     pub fn generated(folder: &str, title: &str) -> Self {
         let (html, title_text) = (Escaped(title).to_string(), title.to_owned());
         Self { url: encode(folder), title: html, title_text, ..Self::default() }
+    }
+
+    pub fn without_picture(&self) -> Self {
+        Self { picture: None, ..self.clone() }
     }
 
     pub fn link(&self) -> Link {
@@ -116,8 +130,8 @@ impl<'a> Filled<'a> {
         let Self { chapter, draft, answers, .. } = self;
         let outline = &chapter.outline;
         let front = &chapter.page.document.front;
-        let name = stem(self.folder.trim_end_matches('/').rsplit('/').next().unwrap_or_default());
-        let fallback = if self.folder.is_empty() { &settings.title } else { name };
+        let own = paths::by_default(&chapter.page.source.path);
+        let fallback = if self.folder.is_empty() { &settings.title } else { paths::split(&own).1 };
         let mut card = Card::generated(self.folder, fallback);
         if !outline.title.is_empty() {
             card.title = answers.html(&draft.listed_title);
@@ -147,6 +161,7 @@ impl<'a> Filled<'a> {
             authors: if front.authors.is_empty() { &settings.authors } else { &front.authors }
                 .clone(),
             date: front.date.clone(),
+            tags: tags(&front.place.tags),
             picture: draft.picture.clone(),
             playable: draft.playable,
             verdicts: VERDICTS.into_iter().filter_map(tally).collect(),
@@ -197,4 +212,14 @@ impl<'a> Filled<'a> {
         }
         html + "</ol>"
     }
+}
+
+/// Each tag once, however it is spelt.
+fn tags(labels: &[Label]) -> Vec<TagLink> {
+    let mut seen = FxHashSet::default();
+    let link = |label: &Label| {
+        let url = encode(&paths::of_tag(label).ok()?);
+        seen.insert(url.clone()).then(|| TagLink { name: label.name.clone(), url })
+    };
+    labels.iter().filter_map(link).collect()
 }

@@ -23,7 +23,7 @@ impl<'a> Writer<'a> {
             let write = |writer: &mut Self| match title {
                 Some(title) => writer
                     .within(Place { boxed: true, ..writer.place }, |writer| writer.nodes(title)),
-                None => writer.text(&aside_name(aside)),
+                None => writer.text(&aside_name(aside, &writer.outline.labels)),
             };
             if aside.fold == Fold::Never {
                 write(self);

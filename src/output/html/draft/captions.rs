@@ -23,6 +23,7 @@ impl<'a> Writer<'a> {
 
     fn caption(&mut self, frame: &Frame<'a>) {
         let Some(Reading::Caption(name)) = self.outline.reading(frame.node) else { return };
+        let name = Escaped(name);
         self.html += "<figcaption>";
         if frame.is_worded() || frame.following.is_none() {
             put!(self.html, "<b>{name}{}</b> ", if frame.is_worded() { "." } else { "" });

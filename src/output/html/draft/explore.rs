@@ -75,7 +75,11 @@ impl Writer<'_> {
         for control in &explore.controls {
             self.control(control, block);
         }
-        self.html += "</fieldset><p class=\"explore-status\" role=\"status\"></p>";
+        let failed = Escaped(&self.outline.labels["figure_failed"]);
+        put!(
+            self.html,
+            "</fieldset><p class=\"explore-status\" role=\"status\" data-failed=\"{failed}\"></p>"
+        );
     }
 
     fn control(&mut self, control: &Control, block: &Node) {
@@ -91,7 +95,9 @@ impl Writer<'_> {
             "<div class=\"explore-control\"><span class=\"explore-name\">{label}</span> \
              <span class=\"explore-value\" style=\"--widest:{widest}ch\">{value}</span>"
         );
-        let button = |action: &str, verb: &str| {
+        let labels = &self.outline.labels;
+        let button = |action: &str, key: &str| {
+            let verb = Escaped(&labels[key]);
             format!(
                 "<button type=\"button\" data-action=\"{action}\" aria-label=\"{verb} {name}\"></button>"
             )
@@ -104,11 +110,11 @@ impl Writer<'_> {
                     "<span class=\"explore-track\">{}<input type=\"range\" aria-label=\"{name}\" min=\"0\" \
                      max=\"{}\" value=\"{start}\" aria-valuetext=\"{value}\" autocomplete=\"off\" \
                      data-choices=\"{}\">{}{}</span>",
-                    if has_play { button("play", "Play through") } else { String::new() },
+                    if has_play { button("play", "play_through") } else { String::new() },
                     choices.len() - 1,
                     Escaped(&all),
-                    button("back", "Previous"),
-                    button("on", "Next"),
+                    button("back", "step_back"),
+                    button("on", "step_on"),
                 );
             }
             Widget::Menu => {

@@ -79,6 +79,10 @@ impl<'a> Writer<'a> {
         let wanted = shown.typeset && shown.tex.len() <= tex::MOST_TOKENS;
         let formula = wanted.then(|| Formula::verbatim(&shown.tex, span));
         let typeset = formula.and_then(|formula| self.typesetter.formula(&formula, &[]).ok());
-        typeset.unwrap_or_else(|| Escaped(&shown.text).to_string())
+        // Among words that run from the right, `(3, 5)` would be drawn as `(5 ,3)`.
+        typeset.unwrap_or_else(|| match self.outline.labels.is_right_to_left() {
+            true => format!("<bdi>{}</bdi>", Escaped(&shown.text)),
+            false => Escaped(&shown.text).to_string(),
+        })
     }
 }

@@ -70,7 +70,7 @@ pub fn write(chapter: &Chapter, root: &str, typesetter: &mut Typesetter) -> (Dra
     writer.blocks(parts.body);
     writer.late_notes();
     writer.html.shrink_to_fit();
-    (writer.draft, Body { html: writer.html, evidence: writer.panels.finish() })
+    (writer.draft, Body { html: writer.html, evidence: writer.panels.finish(&outline.labels) })
 }
 
 impl<'a> Writer<'a> {
@@ -117,9 +117,12 @@ impl<'a> Writer<'a> {
             NodeKind::HardBreak => self.html += "<br>\n",
             NodeKind::Rule => self.html += "<hr>\n",
             NodeKind::TaskMarker(done) => {
-                let state =
-                    if *done { "checked aria-label=\"Done\"" } else { "aria-label=\"To do\"" };
-                put!(self.html, "<input type=\"checkbox\" disabled {state}> ");
+                let (state, key) = if *done { (" checked", "done") } else { ("", "to_do") };
+                let label = Escaped(&self.outline.labels[key]);
+                put!(
+                    self.html,
+                    "<input type=\"checkbox\" disabled{state} aria-label=\"{label}\"> "
+                );
             }
             NodeKind::FootnoteReference(name) => self.note(name),
             NodeKind::Math(math) => self.math(math, node),

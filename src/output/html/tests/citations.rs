@@ -55,3 +55,13 @@ fn a_reference_needs_no_space_in_chinese() {
     assert_eq!(paragraph(text), "由Equation (1)可知。");
     assert_has(&faults("见@nosuch。").concat(), &["no label or citation `nosuch`"]);
 }
+
+#[test]
+fn a_caption_may_cite_but_a_mere_description_is_text() {
+    let book = |text| Fixture::new(&[("content/a.md", text), ("works.bib", WORKS)]);
+    let site = book("![From [@k]](/icon.svg){#f}\n\n![By @someone](/icon.svg)").site();
+    let html = file(&site, "a/index.html");
+    assert_has(between(html, "<figcaption>", "</figcaption>")[0], &["From (<a", "Quill 2001</a>)"]);
+    assert_has(html, &["alt=\"By @someone\"", "id=\"ref-k\""]);
+    assert_eq!(book("![From [@nosuch], see @nolabel](/icon.svg){#f}").faults().len(), 2);
+}

@@ -15,7 +15,9 @@ fn only_what_an_edit_touches_is_new() {
 }
 
 fn random_page(random: &mut fastrand::Rng, own: usize) -> String {
-    let mut text = format!("---\ntitle: T{}\norder: {}\n---\n", random.u8(..2), random.u8(..3));
+    let place = ["", "menu: true", "tags: [t]", "slug: s", "permalink: /a/b.html", "aliases: o"];
+    let (title, order, place) = (random.u8(..2), random.u8(..3), random.choice(place).unwrap());
+    let mut text = format!("---\ntitle: T{title}\norder: {order}\n{place}\n---\n");
     for _ in 0..random.usize(..5) {
         let other = random.usize(..4);
         text += &match random.u8(..8) {

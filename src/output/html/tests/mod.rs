@@ -1,5 +1,6 @@
 //! Small books, from Markdown to files. No code is run: each directive's text names its outcome.
 
+mod blog;
 mod citations;
 mod evidence;
 mod formulas;
@@ -131,6 +132,7 @@ impl Fixture {
             authors: Vec::new(),
             language: "en".into(),
             base_url: None,
+            permalink: None,
             certified: true,
             limits: Limits::default(),
             extra: serde_json::Map::new(),

@@ -1,5 +1,7 @@
 //! `book.toml`.
 
+mod macros;
+
 use std::sync::Arc;
 
 use serde::Deserialize;
@@ -9,8 +11,10 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::limits::Limits;
 use crate::base::source::{Excerpt, SourceFile};
 use crate::book::labels::{self, Labels};
-use crate::essay::Dialect;
+use crate::data::toml_to_json;
+use crate::essay::{Dialect, Label};
 use crate::output::html::Settings;
+use macros::{Macros, QUOTE_TEX, definitions, lost_backslashes};
 
 pub const CONFIG_FILE: &str = "book.toml";
 /// The version of the formats of `book.toml`, essays and themes.
@@ -47,7 +51,8 @@ struct Stored {
     #[serde(alias = "author")]
     authors: Strings,
     language: Option<String>,
-    base_url: Option<String>,
+    base_url: Option<Spanned<String>>,
+    permalink: Option<Spanned<String>>,
     macros: Option<Spanned<Macros>>,
     dialect: Option<Dialect>,
     bibliography: Strings,
@@ -55,7 +60,7 @@ struct Stored {
     check: Check,
     limits: Limits,
     labels: labels::Table,
-    extra: serde_json::Map<String, serde_json::Value>,
+    extra: toml::Table,
 }
 
 #[derive(Default, Deserialize)]
@@ -70,13 +75,6 @@ struct Check {
 enum Strings {
     Many(Vec<String>),
     One(String),
-}
-
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "TeX definitions in a string, or a table from names to TeX")]
-enum Macros {
-    Tex(String),
-    Table(std::collections::BTreeMap<String, String>),
 }
 
 impl Default for Strings {
@@ -120,15 +118,25 @@ impl Config {
                 ..Stored::default()
             }
         });
+        diagnostics.extend(lost_backslashes(file));
+        let base_url = stored.base_url.map(|url| base_url(file, url));
         let settings = Settings {
             title: stored.title.unwrap_or_else(|| "Essays".into()),
             description: stored.description,
             authors: stored.authors.into_vec(),
             language: stored.language.unwrap_or_else(|| "en".into()),
-            base_url: stored.base_url,
+            base_url: base_url.and_then(|url| url.map_err(|fault| diagnostics.push(*fault)).ok()),
+            permalink: stored.permalink.map(|pattern| Label {
+                span: file.span(pattern.span()),
+                name: pattern.into_inner(),
+            }),
             certified: true,
             limits: stored.limits,
-            extra: stored.extra,
+            extra: stored
+                .extra
+                .into_iter()
+                .map(|(key, value)| (key, toml_to_json(value)))
+                .collect(),
             config: file.span(0..0),
             lone_file: false,
         };
@@ -189,23 +197,26 @@ fn explain(file: &SourceFile, error: &toml::de::Error) -> Box<Diagnostic> {
         _ if line.contains(['“', '”', '‘', '’']) => {
             diagnostic.help("this line has curly quotes; TOML needs straight ones")
         }
+        _ if message.contains("escape") || message.contains("unicode") => {
+            diagnostic.help(QUOTE_TEX)
+        }
         Some(name) if message.starts_with("unknown") => diagnostic.suggest(name, quoted),
         _ => diagnostic,
     })
 }
 
-fn definitions(file: &SourceFile, macros: Spanned<Macros>) -> Excerpt {
-    let place = macros.span();
-    let tex = match macros.into_inner() {
-        Macros::Tex(tex) => tex,
-        Macros::Table(table) => {
-            let define = |(name, body): (String, String)| {
-                let arity = (1..=9).rfind(|n| body.contains(&format!("#{n}"))).unwrap_or(0);
-                format!("\\newcommand{{\\{}}}[{arity}]{{{body}}}\n", name.trim_start_matches('\\'))
-            };
-            table.into_iter().map(define).collect()
-        }
-    };
-    let inside = file.text.get(place.clone()).and_then(|written| written.find(&tex));
-    Excerpt::new(file.id, place.start + inside.unwrap_or(0), tex)
+/// A path alone will do, for a site whose host is not known.
+fn base_url(file: &SourceFile, url: Spanned<String>) -> Result<String, Box<Diagnostic>> {
+    let span = file.span(url.span());
+    let url = url.into_inner();
+    let is_path = url.is_empty() || (url.starts_with('/') && !url.starts_with("//"));
+    if is_path
+        || url
+            .split_once("://")
+            .is_some_and(|(scheme, host)| !scheme.is_empty() && !host.is_empty())
+    {
+        return Ok(url);
+    }
+    let help = format!("write `https://{}`", url.trim_start_matches(['/', ':']));
+    Err(Diagnostic::error(span, "`base_url` has no scheme").help(help).into())
 }
