@@ -14,7 +14,7 @@ use super::phrase::Phrase;
 use super::references::{Index, Resolver};
 use super::tex::Macros;
 use super::uses::Graph;
-use crate::base::diagnostic::Diagnostic;
+use crate::base::diagnostic::{Diagnostic, Severity};
 use crate::base::limits::Limits;
 use crate::base::source::{Excerpt, SourceFile};
 
@@ -110,6 +110,11 @@ fn chapter(
     let outline = index.outlines[place].clone();
     let mut resolver = Resolver::new(index, place);
     let mentions: Vec<_> = outline.mentions.iter().map(|each| resolver.answer(each)).collect();
+    if page.document.is_guest {
+        // A label that is no slip for one on the page may be on another.
+        let unknown = resolver.diagnostics.iter_mut().filter(|fault| fault.help.is_none());
+        unknown.for_each(|fault| fault.severity = Severity::Warning);
+    }
     let faults = outline.diagnostics.iter().cloned().chain(resolver.diagnostics).collect();
     let statements = 0..outline.statements.len();
     let chapter = Chapter {

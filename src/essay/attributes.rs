@@ -138,6 +138,12 @@ pub fn css_length(text: &str) -> Option<String> {
     }
 }
 
+/// Whether a class or a key is, or is a slip for, one that asks for a check. Such is never passed over.
+pub fn resembles_ours(name: &str) -> bool {
+    let is_near = |ours| name.len() < 10 && strsim::osa_distance(&name.to_lowercase(), ours) <= 1;
+    ["check", "checked", "given", "quod", "uses", "expect", "name"].into_iter().any(is_near)
+}
+
 pub fn is_label(name: &str) -> bool {
     !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "-_:.".contains(c))
 }

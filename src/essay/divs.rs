@@ -1,6 +1,6 @@
 //! What a line of `:::` opens: a statement, an aside, a figure or a plain group.
 
-use super::attributes::AttributeList;
+use super::attributes::{AttributeList, resembles_ours};
 use super::headers::{check_names, expectation, first_word, labels};
 use super::mask::{Line, Masked, cut_trimmed, lookalikes};
 use super::{Aside, Attributes, Fold, Label, NodeKind, StatementKind};
@@ -107,10 +107,7 @@ pub fn read(info: &Excerpt, out: &mut Masked) -> Div {
     let Some(kind) = by_class.or(by_label) else {
         return group(list, prefix.as_deref(), title, out);
     };
-    list.classes.retain(|class| !class.name.starts_with("callout"));
-    list.pairs.retain(|(key, _)| !["collapse", "icon", "appearance"].contains(&&*key.name));
-    list.classes.retain(|class| !LAYOUT[..7].iter().any(|start| class.name.starts_with(start)));
-    list.classes.retain(|class| class.name != "unnumbered");
+    pass_over_foreign(&mut list, out);
     if let Some((key, _)) = list.pairs.iter().find(|(key, _)| key.name == "name") {
         out.report(Diagnostic::error(key.span, "`name` is given twice"));
     }
@@ -120,6 +117,34 @@ pub fn read(info: &Excerpt, out: &mut Masked) -> Div {
     let header = StatementHeader { kind, label: list.id, uses, expect_refuted };
     let takes_heading = title.is_none() && (by_class.is_none() || kind == StatementKind::Solution);
     Div { line: Line::OpenStatement { header, check: None }, title, takes_heading }
+}
+
+/// Takes out of a statement's list what is for another tool, and leaves any slip for ours.
+fn pass_over_foreign(list: &mut AttributeList, out: &mut Masked) {
+    let mut pass_over = |label: &Label, is_known: bool| {
+        if !is_known {
+            let message = format!("a statement takes no `{}`, so it is left out", label.name);
+            out.remark(
+                Diagnostic::warning(label.span, message)
+                    .help("it takes `#id`, `name=`, `uses=` and `expect=`"),
+            );
+        }
+    };
+    list.classes.retain(|class| {
+        let is_ours = is_hiding(&class.name) || resembles_ours(&class.name);
+        let is_known = LAYOUT.iter().chain(&["callout"]).any(|start| class.name.starts_with(start));
+        pass_over(class, is_ours || is_known);
+        is_ours
+    });
+    list.pairs.retain(|(key, value)| {
+        let is_ours = resembles_ours(&key.name) || lookalikes(&value.text).next().is_some();
+        pass_over(key, is_ours || ["collapse", "icon", "appearance"].contains(&&*key.name));
+        is_ours
+    });
+}
+
+fn is_hiding(class: &str) -> bool {
+    ["hidden", "content-hidden", "content-visible"].contains(&class)
 }
 
 /// Takes out the class that names a kind of statement, rightly or nearly.
@@ -171,11 +196,14 @@ fn group(
     title: Option<Excerpt>,
     out: &mut Masked,
 ) -> Div {
+    let mut names = list.classes.iter().chain(list.pairs.iter().map(|(key, _)| key));
+    if let Some(name) = names.find(|name| resembles_ours(&name.name)) {
+        out.report(
+            Diagnostic::error(name.span, "this statement has no kind").help(list_of_kinds()),
+        );
+    }
     for (key, value) in &list.pairs {
-        if ["uses", "expect"].contains(&&*key.name) {
-            let error = Diagnostic::error(key.span, "this statement has no kind");
-            out.report(error.help(list_of_kinds()));
-        } else if let Some(range) = lookalikes(&value.text).next() {
+        if let Some(range) = lookalikes(&value.text).next() {
             let message = format!("a directive cannot stand in `{}=`", key.name);
             out.report(Diagnostic::error(value.span(range), message).help("move it into the text"));
         }

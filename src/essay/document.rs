@@ -11,6 +11,8 @@ pub struct Document {
     pub body: Vec<Node>,
     /// In order of where they start. Every one is named by exactly one node.
     pub directives: Vec<Directive>,
+    /// It is in no book, and shows signs of another tool, whose macros and labels we cannot see.
+    pub is_guest: bool,
 }
 
 #[derive(Clone, Debug, Default)]

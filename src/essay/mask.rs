@@ -119,6 +119,8 @@ pub struct Masked<'a> {
     pub diagnostics: Vec<Diagnostic>,
     /// The names that another tool's templates define, or that the page's code does not.
     pub is_template_name: FxHashMap<String, bool>,
+    /// Whether anything was met that only another tool understands.
+    pub is_foreign: bool,
     /// The kinds of message that a page gets only once.
     told: Vec<&'static str>,
     /// How much of the file has been copied or replaced.
@@ -130,6 +132,7 @@ impl<'a> Masked<'a> {
         let text = Excerpt::new(file.id, 0, "");
         Self {
             is_template_name: FxHashMap::default(),
+            is_foreign: false,
             told: Vec::new(),
             is_notebook: super::origin::is_notebook(&file.path),
             file,
@@ -148,6 +151,7 @@ impl<'a> Masked<'a> {
 
     /// Warns of what quod leaves out or shows plainly, unless another tool publishes the page.
     pub fn remark(&mut self, warning: Diagnostic) {
+        self.is_foreign = true;
         self.diagnostics.extend((!self.origin.is_guest).then_some(warning));
     }
 

@@ -79,3 +79,57 @@ fn no_path_or_link_reaches_outside_the_book() {
     std::os::unix::fs::symlink(book.path("../outside"), book.path("static")).unwrap();
     outside(&book);
 }
+
+#[test]
+fn notebooks_are_essays_whose_cells_are_only_shown() {
+    for name in ["b.qmd", "b.Rmd"] {
+        let book = Book::of(format!("[Next]({name})"));
+        let path = format!("content/{name}");
+        book.write(&path, "```{r}\nstop()\n```\n\n[4]{= 2 + 2}");
+        assert!(book.expect(0, &["build"]).err.contains("shown, and not run"));
+        assert!(book.read("public/b/index.html").contains("stop"));
+        assert!(book.read("public/a/index.html").contains("href=\"../b/\""));
+        book.write(&path, "[5]{= 2 + 2}").expect(1, &["check", &path]);
+    }
+}
+
+#[test]
+fn the_book_sets_the_dialect() {
+    let book = Book::of("The set $\\\\{a\\\\}$ of $$n$$ things.");
+    let warnings = book.expect(0, &["build"]).err;
+    assert!(warnings.contains("\"github\"") && warnings.contains("\"jekyll\""), "{warnings}");
+    book.write("book.toml", "dialect = 'jekyll'").expect(0, &["build", "--strict"]);
+    let page = book.read("public/a/index.html");
+    assert!(page.contains(">\\{a\\}<") && !page.contains("katex-display"));
+    assert!(
+        book.write("book.toml", "dialect = 'jekyl'").expect(1, &["build"]).err.contains("`jekyll`")
+    );
+}
+
+#[test]
+fn wiki_links_find_a_name_anywhere() {
+    let book = Book::of("[[odd squares#The proof|see]] ![[p 1.svg|30]] [[Nowhere]]");
+    book.write("content/notes/Odd Squares.md", "# Odd\n\n## The proof");
+    let warnings = book.write("content/files/p 1.svg", "<svg/>").expect(0, &["build"]).err;
+    assert!(warnings.contains("no page `Nowhere`"), "{warnings}");
+    let page = book.read("public/a/index.html");
+    for part in
+        ["Odd%20Squares/#the-proof\">see<", "src=\"../files/p%201.svg\"", "width:30px", "Nowhere"]
+    {
+        assert!(page.contains(part), "{part}");
+    }
+}
+
+#[test]
+fn another_tools_post_fails_only_for_its_claims() {
+    let book = Book::empty();
+    let post =
+        "---\nlayout: post\n---\n{% include a.html %} $\\E x$, $\\E \\eqref{far}$, [b](#c).\n\n";
+    let run =
+        book.write("post.md", format!("{post}[4]{{= 2 + 2}}")).expect(0, &["check", "post.md"]);
+    assert!(run.err.contains("`\\E`") && !run.err.contains("Liquid"), "{}", run.err);
+    for claim in ["[5]{= 2 + 2}", "$$\\E 2 = 2$$ {.check}", "::: {.claim uses=far}\n:::"] {
+        book.write("post.md", format!("{post}{claim}")).expect(1, &["check", "post.md"]);
+    }
+    book.write("post.md", "$\\E x$").expect(1, &["check", "post.md"]);
+}

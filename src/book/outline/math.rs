@@ -4,12 +4,18 @@ use std::sync::Arc;
 
 use super::reader::{Place, Reader};
 use super::{Mention, Premises, Reading, Style};
+use crate::base::diagnostic::Severity;
 use crate::book::tex::{self, Formula};
 use crate::essay::{Label, Math, MathRole, Node};
 
 impl<'a> Reader<'a> {
     pub fn math(&mut self, math: &'a Math, node: &Node) {
+        let known = self.outline.diagnostics.len();
         let formula = Arc::new(self.preparer.prepare(math, &mut self.outline.diagnostics));
+        if self.page.document.is_guest && math.directives.is_empty() && math.claim().is_none() {
+            let faults = &mut self.outline.diagnostics[known..];
+            faults.iter_mut().for_each(|fault| fault.severity = Severity::Warning);
+        }
         let number = formula.rows.first().map(|row| &row.number);
         let name = match number {
             Some(number) => self.equation(number),

@@ -3,7 +3,7 @@
 use super::claims::length;
 use super::{Bracket, Inline};
 use crate::base::diagnostic::Diagnostic;
-use crate::essay::attributes::AttributeList;
+use crate::essay::attributes::{AttributeList, resembles_ours};
 use crate::essay::divs::MARGINAL;
 use crate::essay::mask::{MarkKind, SpanRole, cut};
 
@@ -27,7 +27,7 @@ impl Inline<'_, '_> {
         let mut faults = Vec::new();
         let list = AttributeList::read(&info, 0, &mut faults);
         // A span of ours with more in its braces must not pass for a style.
-        let is_ours = list.has("given") || list.has("check");
+        let is_ours = list.classes.iter().any(|class| resembles_ours(&class.name));
         (faults.is_empty() && !is_ours).then_some((list, end))
     }
 
@@ -87,6 +87,11 @@ impl Inline<'_, '_> {
         }
         let Some(end) = length(self.rest()).map(|length| self.at + length) else { return false };
         self.vet_attributes(end);
+        let mut classes = self.leaf.text[self.at..end].split([' ', ':', '}']);
+        if classes.any(|word| word.strip_prefix('.').is_some_and(resembles_ours)) {
+            self.refuse(end - self.at, "quod's attributes take no colon", "write `{.check}`");
+            return true;
+        }
         let message = "these attributes are for Jekyll's kramdown, and are left out";
         let help = "for an aside, write `> [!note]`; for a style of your own, write HTML";
         self.out.remark(Diagnostic::warning(self.leaf.span(self.at..end), message).help(help));

@@ -6,7 +6,7 @@ use super::Inline;
 use super::claims::starts_attributes;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::Excerpt;
-use crate::essay::mask::{append, cut};
+use crate::essay::mask::{append, cut, lookalikes};
 use crate::essay::{Dialect, starts};
 
 /// No row of a table is searched further than this from a formula.
@@ -92,6 +92,36 @@ impl Inline<'_, '_> {
             self.suggest_dialect("jekyll", "dollars", warning);
         }
         true
+    }
+
+    /// The end of `$ x $`, which MathJax reads on a Jekyll site, and Pandoc's rule does not.
+    pub(super) fn padded_formula(&mut self, start: usize) -> Option<usize> {
+        let rest = &self.leaf.text[start..];
+        let length = rest.bytes().take(LONGEST_ROW).position(|byte| b"$`\n".contains(&byte))?;
+        let (tex, after) = (&rest[..length], rest[length..].strip_prefix('$')?);
+        let opens_another = after.starts_with(|c: char| c.is_alphanumeric() || "\\$".contains(c));
+        let is_amount =
+            self.leaf.text[..self.at].trim_end().ends_with(|c: char| c.is_ascii_digit());
+        let is_tex = tex.contains(['^', '_', '='])
+            || commands(tex).any(|(_, next)| next.is_ascii_alphabetic())
+            || !is_amount && tex.trim().len() == 1 && tex.trim().starts_with(char::is_alphabetic);
+        if opens_another
+            || !is_tex
+            || tex.ends_with('\\')
+            || lookalikes(tex).any(|at| !tex[at].starts_with('\\'))
+        {
+            return None;
+        } else if self.dialect() == Some(Dialect::Jekyll) {
+            return Some(start + length);
+        }
+        let message = "this is text, as a formula has no space just inside its `$` signs";
+        let warning = Diagnostic::warning(self.leaf.span(self.at..start + length + 1), message);
+        let help =
+            "remove the spaces, or set the dialect to `jekyll`; write `\\$` for a dollar sign";
+        if tex.trim().len() > 1 && !self.out.origin.is_guest {
+            self.out.report_once("padded", warning.help(help));
+        }
+        None
     }
 
     /// Whether the bars in this range part the cells of a row, so that its ends are no formula's.

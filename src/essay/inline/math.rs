@@ -52,7 +52,8 @@ impl Inline<'_, '_> {
             let body = start + 1..start + 1 + tex.len();
             return self.formula(self.body(body.clone()), body.end + 2, false);
         }
-        match self.closing_dollar(start).filter(|close| !self.crosses_cells(start..*close)) {
+        let close = self.closing_dollar(start).or_else(|| self.padded_formula(start));
+        match close.filter(|close| !self.crosses_cells(start..*close)) {
             Some(close) => {
                 let tex = self.in_dialect(self.body(start..close), false);
                 self.formula(tex, close + 1, false);
@@ -133,7 +134,10 @@ impl Inline<'_, '_> {
         if let Some(name) = self.environment() {
             let (open, close) = (format!("\\begin{{{name}}}"), format!("\\end{{{name}}}"));
             match self.closer(&open, &close, true).map(|at| at + close.len()) {
-                Some(end) => self.formula(cut(&self.leaf, self.at..end), end, true),
+                Some(end) => {
+                    let tex = self.in_dialect(cut(&self.leaf, self.at..end), false);
+                    self.formula(tex, end, true);
+                }
                 None => {
                     let help = format!("end it with `{close}`");
                     self.refuse(open.len(), format!("this `{open}` is never closed"), &help);

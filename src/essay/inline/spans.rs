@@ -156,6 +156,12 @@ impl Inline<'_, '_> {
             return false;
         };
         let kind = rest[..length].split_once(':').unwrap_or_default().0;
+        if kind.is_empty() && length > 0 {
+            // A section, which has a title here and no number.
+            let name = rest[..length].to_owned();
+            self.mask(start + length + 1, MarkKind::Reference(name));
+            return true;
+        }
         // A theorem's own label lacks the prefix.
         let prefix = divs::statement_kind(kind).map_or(0, |_| kind.len() + 1);
         let mut tex = cut(&self.leaf, self.at..self.at);

@@ -100,6 +100,7 @@ impl Inline<'_, '_> {
         let end = end + close.len();
         let source = self.leaf.text[self.at..end].to_owned();
         let Some(tag) = TemplateTag::whole(&source) else { return false };
+        self.out.is_foreign = true;
         if tag.name == "figure" && self.hugo_figure(&source) {
             return true;
         }

@@ -36,6 +36,11 @@ fn a_doubled_backslash_is_one() {
 fn double_dollars_in_a_sentence_stay_there() {
     for (text, expected) in [
         ("$$n$$ is $$m$$.", "math<n> is math<m>."),
+        ("$ n $ or $a_1 $, at 5 $ or $6 a $b$", "math<n> or math<a_1>, at 5 $ or $6 a math<b>"),
+        (
+            r"\begin{equation}\Big\\{a\\}\end{equation}",
+            r"display<\begin{equation}\Big\{a\}\end{equation}>",
+        ),
         ("So\n$$n$$\nholds", "So\ndisplay<n>\nholds"),
         ("So $$\nn\n$$ and $$m$$ {#a}", "So display<n> and display<m>#a"),
     ] {

@@ -64,6 +64,8 @@ struct Builder<'a> {
 }
 
 pub fn build(masked: Masked, front: FrontMatter, nesting: usize) -> (Document, Vec<Diagnostic>) {
+    let has_signs = masked.is_foreign || masked.is_notebook || !front.extra.is_empty();
+    let is_guest = masked.origin.is_guest && (has_signs || masked.origin.dialect.is_some());
     let Masked { file, text, marks, quoted, diagnostics, is_notebook, .. } = masked;
     let mut builder = Builder {
         file,
@@ -71,7 +73,13 @@ pub fn build(masked: Masked, front: FrontMatter, nesting: usize) -> (Document, V
         marks: marks.into(),
         quoted,
         frames: Vec::new(),
-        document: Document { file: file.id, front, body: Vec::new(), directives: Vec::new() },
+        document: Document {
+            file: file.id,
+            front,
+            body: Vec::new(),
+            directives: Vec::new(),
+            is_guest,
+        },
         diagnostics,
         transcript: Transcript::default(),
         rows: Vec::new(),

@@ -8,7 +8,7 @@ use super::markup::{Escaped, put};
 use super::phrase::Printer;
 use super::routes::{Routes, root};
 use super::typeset::Typesetter;
-use crate::base::diagnostic::Diagnostic;
+use crate::base::diagnostic::{Diagnostic, Severity};
 use crate::book::Verdict;
 use crate::book::phrase::Phrase;
 
@@ -46,6 +46,7 @@ impl<'a> Resolver<'a> {
                 let routes = self.index.routes;
                 root(&routes.folders[self.page]) + &routes.ledger
             }
+            Hole::Embed(name, span) => Escaped(&self.embed(name, *span)).to_string(),
             Hole::Uses(statement) => {
                 let Some(support) = &chapter.supports[*statement] else { return String::new() };
                 let class = match support.weakest {
@@ -76,6 +77,13 @@ impl<'a> Resolver<'a> {
     fn print(&mut self, phrase: &Phrase, linked: bool, typesetter: &mut Typesetter) -> String {
         let way_to = |chapter| self.index.routes.between(self.page, chapter);
         let way_to: Option<&dyn Fn(usize) -> String> = linked.then_some(&way_to);
-        Printer { way_to, typesetter, diagnostics: &mut self.diagnostics }.print(phrase)
+        let known = self.diagnostics.len();
+        let html = Printer { way_to, typesetter, diagnostics: &mut self.diagnostics }.print(phrase);
+        if self.index.book.page(self.page).document.is_guest {
+            self.diagnostics[known..]
+                .iter_mut()
+                .for_each(|fault| fault.severity = Severity::Warning);
+        }
+        html
     }
 }

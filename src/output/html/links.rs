@@ -8,6 +8,7 @@ use super::paths::{folder_of, join, stem};
 use super::routes::relative;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::Span;
+use crate::book::text::encode;
 
 enum Found {
     Page(usize),
@@ -46,6 +47,16 @@ impl Resolver<'_> {
             if written.contains('#') { keep_or_encode(written, &anchor) } else { "".into() };
         let url = format!("{url}{}{anchor}", query.replace('\'', "%27"));
         if url.is_empty() { "./".into() } else { url }
+    }
+
+    /// The URL of the file with this name that is beside the page, or else nearest the top.
+    pub fn embed(&mut self, name: &str, span: Span) -> String {
+        let ending = format!("/{name}");
+        let files = self.index.book.files.iter().filter(|path| path.ends_with(&ending));
+        let nearest =
+            files.filter_map(|path| path.strip_prefix("content")).min_by_key(|path| path.len());
+        let path = nearest.filter(|_| self.find(name).is_none()).unwrap_or(name);
+        self.url(&encode(path), span, true)
     }
 
     /// Tries a path as a file beside the source, as an address, then as a page with no `.md`.
@@ -117,7 +128,9 @@ impl Resolver<'_> {
         let cited = anchor
             .strip_prefix("ref-")
             .is_some_and(|key| self.index.book.checked.bibliography.has(key));
-        if anchors.contains(anchor) || cited || ["", "top"].contains(&anchor) {
+        // Each tool makes anchors of headings in its own way.
+        let is_guest = self.index.book.page(page).document.is_guest;
+        if anchors.contains(anchor) || is_guest || cited || ["", "top"].contains(&anchor) {
             return;
         }
         let place = match page == self.page {

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::Hole;
 use super::writer::Writer;
+use crate::base::diagnostic::{Diagnostic, Severity};
 use crate::base::source::Span;
 use crate::book::outline::Reading;
 use crate::book::tex::{self, Formula};
@@ -63,7 +64,13 @@ impl<'a> Writer<'a> {
         }
         match self.typesetter.formula(formula, &[]) {
             Ok(html) => self.html += &html,
-            Err(error) => self.report(*error),
+            Err(error) if !self.page.document.is_guest => self.report(*error),
+            // The site that publishes it may define the command. Once for each is enough.
+            Err(error) => {
+                if self.draft.diagnostics.iter().all(|told| told.message != error.message) {
+                    self.report(Diagnostic { severity: Severity::Warning, ..*error });
+                }
+            }
         }
     }
 

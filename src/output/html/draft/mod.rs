@@ -58,6 +58,8 @@ pub enum Hole {
         span: Span,
         image: bool,
     },
+    /// An image that is named, as in Obsidian, wherever it is under `content/`.
+    Embed(String, Span),
     /// What one of the outline's statements leans on.
     Uses(usize),
     /// The address of the ledger.

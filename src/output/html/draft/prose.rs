@@ -105,7 +105,12 @@ impl<'a> Writer<'a> {
         if self.place.copy {
             return self.text(alt);
         }
-        let url = self.hole(Hole::Url { written: written.into(), span: node.span, image: true });
+        let url = self.hole(match node.kind {
+            NodeKind::Element(Tag::Image { link_type: LinkType::WikiLink { .. }, .. }) => {
+                Hole::Embed(written.into(), node.span)
+            }
+            _ => Hole::Url { written: written.into(), span: node.span, image: true },
+        });
         let (alt, title) = (Escaped(alt), tooltip(title));
         put!(self.html, "<img src=\"{url}\" alt=\"{alt}\"{title}");
         self.appearance(node);

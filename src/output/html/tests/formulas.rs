@@ -163,3 +163,23 @@ fn maths_in_a_title_is_typeset_on_the_page_and_readable_elsewhere() {
         assert_has(between(html, start, end)[0], &["class=\"katex\""]);
     }
 }
+
+#[test]
+fn macros_have_the_scope_that_katex_gives_them() {
+    for (tex, expanded) in [
+        (
+            r"\providecommand{\alpha}{X}\providecommand{\dots}{X}\providecommand{\b}{Y}\alpha\dots",
+            r"\alpha\dots",
+        ),
+        (r"\providecommand{\new}{Y}\new", "Y"),
+        (r"\def\a{1}{\def\a{2}\a}\a", "{2}1"),
+        (r"{\gdef\a{2}\global\def\c{3}}\a\c", "{}23"),
+    ] {
+        assert!(essay(&format!("${tex}$")).contains(&format!(">{expanded}</annotation>")), "{tex}");
+    }
+    let height = |factor: &str| {
+        let array = r"\begin{array}{c}a\end{array}";
+        essay(&format!("$\\renewcommand{{\\arraystretch}}{{{factor}}}$ ${array}$"))
+    };
+    assert!(height("2").contains("height:2.4em") && height("1").contains("height:1.2em"));
+}
