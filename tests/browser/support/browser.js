@@ -1,15 +1,25 @@
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { delimiter, join } from "node:path";
 import { after } from "node:test";
 
-import axe from "axe-core";
 import { chromium } from "playwright-core";
 
 import { publish } from "./site.js";
 
 /** Every wait is for a condition. This only turns a hang into a failure. */
 export const PATIENCE = 30_000;
+
+const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
+
+/** This list replaces Playwright's, so it repeats those that bear on a test. */
+const UNWANTED_FEATURES = [
+  ...["AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose", "HttpsUpgrades", "PaintHolding"],
+  ...["AimEnabled", "LensOverlay", "MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints"],
+  // Each new window would load these as pages, which costs half as much again as loading an essay.
+  ...["WebUIOmniboxPopup", "WebUIOmniboxAimPopup"],
+];
 
 export const PHONE = { viewport: { width: 320, height: 640 }, hasTouch: true };
 
@@ -27,7 +37,11 @@ export function findProgram(variable, names) {
 /** Starts Chromium for the length of a test file. */
 export async function launch() {
   const names = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
-  const browser = await chromium.launch({ executablePath: findProgram("CHROMIUM", names), timeout: PATIENCE });
+  const browser = await chromium.launch({
+    executablePath: findProgram("CHROMIUM", names),
+    args: [`--disable-features=${UNWANTED_FEATURES}`],
+    timeout: PATIENCE,
+  });
   after(() => browser.close());
   return browser;
 }
@@ -85,8 +99,10 @@ export async function browse(book) {
 
 /** @param {import("playwright-core").Page} page */
 export async function assertAccessible(page) {
-  await page.evaluate(axe.source);
-  const { violations } = await page.evaluate(() => window.axe.run({ preload: false, resultTypes: ["violations"] }));
+  if (await page.evaluate(() => !window.axe)) await page.evaluate(`${AXE}\nundefined`);
+  const violations = await page.evaluate(async () => {
+    return (await window.axe.run({ preload: false, resultTypes: ["violations"] })).violations;
+  });
   const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
   const found = serious.flatMap(({ id, nodes }) =>
     nodes.slice(0, 3).map((node) => `${id}: ${node.html.slice(0, 200)}`),

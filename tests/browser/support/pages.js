@@ -12,7 +12,7 @@ const MOST_BYTES = 250_000;
  */
 export function testEveryPage({ site, visit }) {
   for (const path of site.pages) {
-    test(`/${path} is light, accessible and fits a phone`, async (t) => {
+    test(`/${path} is light, and fits and is accessible on a phone and on a dark desktop`, async (t) => {
       const { page, requests } = await visit(t, path, PHONE);
       await page.evaluate(() => document.fonts.ready.then(() => undefined));
       await assertNoSidewaysScroll(page);
@@ -21,10 +21,10 @@ export function testEveryPage({ site, visit }) {
       const bytes = files.reduce((sum, file) => sum + gzipSync(file).length, 0);
       assert.ok(bytes <= MOST_BYTES, `it takes ${bytes} bytes compressed`);
       assert.ok(!requests.some((url) => url.includes("/play/tables/")), "a table loads before any touch");
-    });
 
-    test(`/${path} is accessible when wide and dark`, async (t) => {
-      const { page } = await visit(t, path, { colorScheme: "dark" });
+      await page.setViewportSize({ width: 1280, height: 720 });
+      await page.emulateMedia({ colorScheme: "dark" });
+      await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
       await assertNoSidewaysScroll(page);
       await assertAccessible(page);
     });
