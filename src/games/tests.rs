@@ -98,6 +98,30 @@ fn a_puzzle_stops_at_its_goal_and_knows_its_dead_ends() {
 }
 
 #[test]
+fn the_longest_route_is_that_of_a_plain_search() {
+    fn search(moves: &[Vec<usize>], from: usize) -> Option<usize> {
+        let onward = moves[from].iter().filter_map(|&to| Some(1 + search(moves, to)?));
+        if from == 0 { Some(0) } else { onward.max() }
+    }
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..20 {
+        let mut moves =
+            Vec::from_iter((0..9).map(|n| Vec::from_iter((0..n).filter(|_| random.bool()))));
+        moves[8].push(0);
+        let found =
+            atlas(&format!("play(puzzle(lambda n: {moves:?}[n]), 8, goal=0, longest=True)"));
+        for position in found["positions"].as_array().unwrap() {
+            let expected = search(&moves, position["name"].as_str().unwrap().parse().unwrap());
+            assert_eq!(position["value"] == "win", expected.is_some());
+            assert_eq!(position["distance"], expected.unwrap_or(0));
+        }
+    }
+    // A loop from which the goal is out of reach does no harm.
+    let found = atlas("play(puzzle(lambda n: [[1, 2], [1], []][n]), 0, goal=2, longest=True)");
+    assert_eq!(column(&found, "value"), json!(["win", "loss", "win"]));
+}
+
+#[test]
 fn pictures_come_back_whole_with_their_text_escaped() {
     let call = "play(take, 2, draw=lambda n: grid([[f'<b>{n}']]))";
     let (found, opening) = (atlas(call), run(call).unwrap().opening.svg);
@@ -145,6 +169,18 @@ fn mistakes_are_explained() {
         ("play(take, 3, draw=lambda n: n)", "a drawing or a string"),
         ("play(walk, 1, first='computer')", "two players"),
         ("play(walk, 5, goal=2)", "cannot be reached"),
+        ("play(walk, 5, longest=True)", "only for a puzzle with a `goal`"),
+        ("play(puzzle(lambda n: [0, 1, 2]), 0, goal=2, longest=True)", "no longest route"),
+        ("play(take, 3, taps=lambda n: {})", "all drawings"),
+        ("play(take, 3, draw=piles, taps=lambda n: 3)", "a dict from places"),
+        ("play(take, 3, draw=piles, taps=lambda n: {(0, 0): n})", "but no move does"),
+        ("play(take, 3, draw=piles, taps=lambda n: {(9, 0): n - 1})", "outside the picture"),
+        ("play(take, 3, draw=piles, taps=lambda n: {(): n - 1})", "a place"),
+        ("play(take, 3, draw=piles, taps=lambda n: {'x': n - 1})", "no place in the picture"),
+        (
+            "play(take, 3, draw=lambda n: grid(['xx']), taps=lambda n: {'x': n - 1})",
+            "more than one",
+        ),
     ] {
         let found = run(call).unwrap_err();
         assert!(found.contains(message), "{call}: {found}");

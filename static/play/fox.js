@@ -1,20 +1,20 @@
 // Fox and Geese, against perfect play from the build's tables.
 
+import { advice, KEY } from "./fox/advice.js";
 import { Board } from "./fox/board.js";
-import { flock, note, outlook, result, told } from "./fox/commentary.js";
-import { Editor } from "./fox/editor.js";
-import { Hand } from "./fox/hand.js";
+import { flock, objection, outlook, result, task, told } from "./fox/commentary.js";
+import { edits } from "./fox/editor.js";
 import { after, Rules } from "./fox/rules.js";
-import { perfectMoves, testingMoves } from "./fox/strategy.js";
+import { testingMoves } from "./fox/strategy.js";
 import { Tables } from "./fox/tables.js";
-import { anyOf, best } from "./kit/choose.js";
+import { anyOf } from "./kit/choose.js";
 import { button, choice, enable, row, toggle } from "./kit/controls.js";
 import { html } from "./kit/dom.js";
 import { Frame } from "./kit/frame.js";
+import { Hand } from "./kit/hand.js";
 import { once, unpacked } from "./kit/load.js";
 import { Match } from "./kit/match.js";
 
-/** @import { Marks } from "./fox/board.js" */
 /** @import { Move, Position, Side, Variant } from "./fox/rules.js" */
 
 /**
@@ -29,7 +29,13 @@ import { Match } from "./kit/match.js";
  * @property {number} plies
  */
 
-/** @typedef {{position: Position, ply: number, last?: Move}} State */
+/**
+ * @typedef {object} State
+ * @property {Position} position
+ * @property {number} ply
+ * @property {Move} [last]
+ * @property {Position} [editing] While a position is being set up, the one that the reader began from.
+ */
 
 /** @type {[Side, string][]} */
 const SIDES = [
@@ -40,61 +46,53 @@ const SIDES = [
 /** @type {(host: HTMLElement, settings: Settings, root: string) => void} */
 export function mount(host, settings, root) {
   const { variant, fewest, openings } = settings;
-  const frame = new Frame(host, "beside");
+  const most = fewest + settings.tables.length - 1;
+  const frame = new Frame(host);
   const rules = new Rules(variant);
   const tables = new Tables(rules, settings.symmetries, fewest);
-  const board = new Board(host, variant, press);
   const downloads = settings.tables.map((path, i) =>
     once(async () => tables.add(fewest + i, new Uint8Array(await (await unpacked(root + path)).arrayBuffer()))),
   );
   /** @type {Match<State>} */
   const match = new Match({ phase, reply, show, failed });
-  let hand = new Hand([]);
-  /** @type {Editor | undefined} */
-  let editor;
+  /** Each of its moves is the state that comes next. @type {Hand<State>} */
+  const hand = new Hand(
+    (state) => touch(() => match.play(state)),
+    () => touch(draw),
+  );
+  const board = new Board(host, variant, hand);
   /** Until the board is touched nothing is fetched, so the computer waits even if the move is its own. */
   let touched = false;
 
   const hints = toggle("Hints", () => touch(draw));
   const setUp = toggle("Set up", () => touch(switchEditor));
-  const undoEdit = button("Undo", () => touch(() => editor?.undo(), draw));
-  const retry = button("Try again", () => touch(() => (editor ? draw() : match.resume())));
-  const side = choice("You play", SIDES, settings.side, () => touch(() => (editor ? draw() : match.resume())));
-  const first = choice("First to move", SIDES, "geese", () => {
-    editor?.change({ ...editor.position, side: first.value });
-    draw();
-  });
+  const retry = button("Try again", () => touch(() => match.resume()));
+  const side = choice("You play", SIDES, settings.side, () => touch(() => match.resume()));
+  const first = choice("First to move", SIDES, "geese", () =>
+    match.play({ ...match.state, position: { ...match.state.position, side: first.value } }),
+  );
   /** @type {[Position, string][]} */
   const flocks = openings.map((opening) => [opening, flock(opening.geese.length)]);
-  const chosenFlock = choice(
-    "Flock",
-    flocks,
-    openings.find(({ geese }) => geese.length === settings.geese) ?? openings[0],
-    () => touch(() => begin(chosenFlock.value)),
-  );
-  // A first press goes back to the start of this game, and a second to the author's opening.
-  const reset = button("Reset", () =>
-    touch(() => begin(match.canUndo ? match.history[0].position : chosenFlock.value)),
-  );
+  const chosenFlock = choice("Flock", flocks, openings[0], () => touch(() => begin(chosenFlock.value)));
   const winnable = button("Deal a win", () => touch(deal));
-  const tally = html("p", { class: "play-small" });
+  const footnote = html("p", { class: "play-small" });
 
   frame.stage.append(board.element);
-  begin(chosenFlock.value);
+  begin(openingOf(settings.geese));
   frame.open(
-    row(match.undoButton, undoEdit, reset, hints.element, retry),
+    row(...match.buttons, hints.element, retry),
     row(side.element, chosenFlock.element, first.element),
     row(setUp.element, winnable),
-    tally,
+    footnote,
   );
 
-  /** @param {(() => unknown)[]} actions */
-  function touch(...actions) {
+  /** @param {() => void} action */
+  function touch(action) {
     const wasWaiting = !touched;
     touched = true;
-    for (const action of actions) action();
+    action();
     if (wasWaiting && phase(match.state) === "computer") match.resume();
-    const size = (editor ?? match.state).position.geese.length;
+    const size = match.state.position.geese.length;
     if (!tables.covers(size)) load(size).then(draw, failed);
   }
 
@@ -108,31 +106,38 @@ export function mount(host, settings, root) {
     frame.say("failed", "The table of moves did not load.", "Check your connection.");
   }
 
+  /** @param {number} size */
+  function openingOf(size) {
+    return openings.find(({ geese }) => geese.length >= size) ?? openings[0];
+  }
+
   /** @param {Position} position */
   function begin(position) {
-    editor = undefined;
-    setUp.on = false;
     match.start({ position, ply: 0 });
-    board.rest(side.value === "fox" ? position.fox : (position.geese[0] ?? 0));
+    board.places.rest(side.value === "fox" ? position.fox : (position.geese[0] ?? 0));
   }
 
   function deal() {
-    const [size, { state }] = [chosenFlock.value.geese.length, match];
-    load(size).then(() => {
-      if (match.state === state) begin(tables.winnable(size, Math.random()) ?? chosenFlock.value);
+    const { state } = match;
+    const opening = openingOf(match.history[0].position.geese.length);
+    load(opening.geese.length).then(() => {
+      if (match.state === state) begin(tables.winnable(opening.geese.length, Math.random()) ?? opening);
     }, failed);
   }
 
+  /** A reader who has changed nothing goes back to the game. */
   function switchEditor() {
-    if (editor) return begin(editor.position);
-    editor = new Editor(match.state.position, fewest + downloads.length - 1);
-    match.resume();
+    const { position, editing } = match.state;
+    if (!editing) match.start({ position, ply: 0, editing: position });
+    else if (JSON.stringify(position) === JSON.stringify(editing)) match.rewind((state) => !state.editing);
+    else begin(position);
   }
 
   /** @param {State} state */
-  function phase({ position, ply }) {
+  function phase({ position, ply, editing }) {
+    if (editing) return "reader";
     if (result(rules, position, ply, settings)) return "over";
-    return position.side === side.value || editor || !touched ? "reader" : "computer";
+    return position.side === side.value || !touched ? "reader" : "computer";
   }
 
   /** @type {(state: State, move: Move) => State} */
@@ -146,102 +151,74 @@ export function mount(host, settings, root) {
     return next(state, anyOf(testingMoves(rules, tables, state.position)));
   }
 
-  /** @param {number} point */
-  function press(point) {
-    touch(() => {
-      editor?.press(point);
-      const move = editor ? undefined : hand.press(point);
-      if (move) match.play(next(match.state, move));
-      else draw();
-    });
-  }
-
   /** @param {State} state */
   function show(state) {
-    const { position } = state;
-    const mayMove = phase(state) === "reader" && position.side === side.value;
-    hand = new Hand(
-      mayMove ? rules.moves(position) : [],
-      mayMove && position.side === "fox" ? position.fox : undefined,
-    );
+    const { position, editing } = state;
+    if (editing) {
+      const changes = edits(position, variant.points.length, most);
+      hand.offer(changes.map((edit) => ({ ...edit, move: { ...state, position: edit.move } })));
+    } else {
+      const moves = phase(state) === "reader" && position.side === side.value ? rules.moves(position) : [];
+      hand.offer(moves.map((move) => ({ move: next(state, move), places: [move.from, ...move.path] })));
+    }
     draw();
   }
 
   function draw() {
+    const { state } = match;
     retry.hidden = true;
-    match.undoButton.hidden = chosenFlock.element.hidden = Boolean(editor);
-    undoEdit.hidden = first.element.hidden = !editor;
-    if (editor) drawEditor(editor);
-    else drawGame(match.state);
+    setUp.on = chosenFlock.element.hidden = Boolean(state.editing);
+    first.element.hidden = !state.editing;
+    enable(winnable, !state.editing);
+    if (state.editing) drawEditor(state.position);
+    else drawGame(state);
   }
 
-  /** @param {Editor} editing */
-  function drawEditor({ position, foxLifted, canUndo, news }) {
+  /** @param {Position} position */
+  function drawEditor(position) {
     const size = position.geese.length;
     first.value = position.side;
-    enable(undoEdit, canUndo);
-    board.draw(position, { chosen: foxLifted ? position.fox : undefined, movable: variant.points.map((_, p) => p) });
-    tally.textContent = `${flock(size)}. Press Set up again to play from here.`;
-    const task = foxLifted ? "Choose a point for the fox." : "Add or remove geese, or lift the fox.";
-    frame.say("reader", task, news, tables.covers(size) ? outlook(tables.plies(position), settings.plies) : "");
+    board.draw(position, {});
+    footnote.textContent = `${flock(size)}. Press Set up again to play from here.`;
+    const isFull = size === most && hand.miss && !hand.miss.holding;
+    frame.say(
+      "reader",
+      hand.held.length > 0 ? "Choose a point for it." : "Add or remove geese, or lift the fox.",
+      isFull ? `This board takes at most ${flock(most)}: remove one first.` : "",
+      tables.covers(size) ? outlook(tables.plies(position), settings.plies) : "",
+    );
   }
 
   /** @param {State} state */
   function drawGame(state) {
     const { position, ply, last } = state;
-    const { begun } = hand;
-    const advising = hints.on && tables.covers(position.geese.length);
-    board.draw(begun ? after(position, begun) : position, {
-      chosen: hand.path.at(-1) ?? hand.from,
-      movable: begun ? hand.path.slice(-1) : hand.moves.map(({ from }) => from),
-      open: hand.onward.map((move) => hand.nextStop(move)),
+    const size = position.geese.length;
+    // Part way through a chain of jumps, the board shows the move so far.
+    const shown = hand.whole[0] ?? state;
+    const advising = hints.on && tables.covers(size);
+    board.draw(shown.position, {
       trail: last && [last.from, ...last.path],
-      taken: (begun ?? last)?.taken,
-      ...(advising && hand.moves.length > 0 ? advice(position) : {}),
+      taken: shown.last?.taken,
+      ...(advising && hand.fitting.length > 0 ? advice(rules, tables, position, hand) : {}),
     });
-    tally.textContent = `${flock(position.geese.length)}. Ply ${ply} of ${settings.plies}.`;
+    const opening = match.history[0].position;
+    if (size < opening.geese.length) chosenFlock.showOther(`${flock(size)} left`);
+    else if (openings.includes(opening)) chosenFlock.value = opening;
+    else chosenFlock.showOther(`${flock(size)}, set up`);
+    footnote.textContent = `Ply ${ply} of ${settings.plies}. ${hints.on ? KEY : ""}`;
+
     const news = last ? told(position.side === "fox" ? "geese" : "fox", last, (point) => board.name(point)) : "";
     const ended = result(rules, position, ply, settings);
     if (ended) {
       const winner = ended.winner === "fox" ? "The fox wins." : "The geese win.";
       frame.say("over", ended.winner === side.value ? `${winner} Well played!` : winner, news, ended.why);
-    } else {
+    } else if (position.side === side.value) {
       const forecast = advising ? outlook(tables.plies(position), settings.plies - ply) : "";
-      frame.say(phase(state), task(position), news, forecast);
+      frame.say("reader", task(position, hand), objection(position, hand) || news, forecast);
+    } else if (touched) {
+      frame.say("computer", position.side === "fox" ? "The fox is thinking…" : "The geese are thinking…", news);
+    } else {
+      frame.say("reader", `You are the ${side.value}. Touch the board to begin.`);
     }
-  }
-
-  /** @param {Position} position */
-  function task(position) {
-    if (!touched && position.side !== side.value) return "You are the fox. Touch the board to begin.";
-    if (position.side !== side.value)
-      return position.side === "fox" ? "The fox is thinking…" : "The geese are thinking…";
-    if (hand.begun) return "Jump again, or choose the fox to stop.";
-    if (position.side === "fox") return "Your move, as the fox.";
-    return hand.from === undefined ? "Choose a goose to move." : "Choose where it goes.";
-  }
-
-  /**
-   * @param {Position} position
-   * @returns {Marks}
-   */
-  function advice(position) {
-    /** @param {Move} move */
-    const plies = (move) => tables.plies(after(position, move)) + (position.side === "geese" ? 1 : 0);
-    const hopeless = position.side === "geese" && tables.plies(position) === Infinity;
-    const perfect = hopeless ? [] : perfectMoves(rules, tables, position);
-    const stops = new Set(hand.onward.map((move) => hand.nextStop(move)));
-    const ahead = [...stops].map((stop) => {
-      const through = hand.onward.filter((move) => hand.nextStop(move) === stop);
-      return { stop, plies: plies(best(through, (move) => (position.side === "fox" ? 1 : -1) * plies(move))[0]) };
-    });
-    const bestStops = ahead.filter((way) => perfect.length > 0 && way.plies === plies(perfect[0]));
-    return {
-      notes: new Map(ahead.map((way) => [way.stop, note(way.plies)])),
-      advised: [
-        ...(position.side === "geese" ? perfect.map(({ from }) => from) : []),
-        ...bestStops.map(({ stop }) => stop),
-      ],
-    };
   }
 }

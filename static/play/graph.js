@@ -1,27 +1,35 @@
 // Any game or puzzle that an author defines, played from the table of all its positions.
 
 import { perfectMoves, testingMoves } from "./graph/atlas.js";
-import { Table } from "./graph/table.js";
+import { Board } from "./graph/board.js";
+import { guidance, note, objection, outlook, solved } from "./graph/commentary.js";
+import { Offers } from "./graph/offers.js";
+import { picture, thumbnail } from "./graph/pictures.js";
 import { anyOf } from "./kit/choose.js";
 import { button, choice, row, toggle } from "./kit/controls.js";
 import { Frame } from "./kit/frame.js";
+import { Hand, movesOf } from "./kit/hand.js";
 import { once, unpacked } from "./kit/load.js";
 import { Match } from "./kit/match.js";
 import { counted } from "./kit/words.js";
 
 /** @import { Atlas, Position } from "./graph/atlas.js" */
+/** @import { Layout } from "./graph/board.js" */
 /** @typedef {"reader" | "computer"} Player */
 
 /**
  * @typedef {object} Settings
  * @property {"game" | "puzzle" | "sandbox"} kind A sandbox is a puzzle with no goal.
+ * @property {boolean} longest Whether a puzzle asks for the longest route to its goal.
  * @property {Atlas} opening The start and the positions one move on, so that the first move needs no download.
  * @property {string} atlas
+ * @property {Layout | null} board
+ * @property {boolean} thumbnails
  * @property {[string, string] | null} players
  * @property {Player} first
  */
 
-/** @typedef {{at: number, ply: number, previous?: State, label?: string}} State */
+/** @typedef {{first: Player, at: number, ply: number, previous?: State, move?: number}} State */
 
 const REPEATS = 3;
 
@@ -29,8 +37,8 @@ const REPEATS = 3;
 export function mount(host, settings, root) {
   const { kind, players } = settings;
   const alone = kind !== "game";
-  const frame = new Frame(host, "below");
-  const table = new Table((move) => touch(() => match.play(next(match.state, move))));
+  const aim = !alone ? "win" : settings.longest ? "longest" : "shortest";
+  const frame = new Frame(host);
   let atlas = settings.opening;
   let touched = false;
   const load = once(async () => {
@@ -38,31 +46,36 @@ export function mount(host, settings, root) {
   });
   /** @type {Match<State>} */
   const match = new Match({ phase, reply, show });
-  const begin = () => match.start({ at: 0, ply: 0 });
-  const hints = toggle("Hints", () => touch(() => show(match.state)));
+  /** @param {number} move */
+  const play = (move) => touch(() => match.play(next(match.state, move)));
+  const hand = new Hand(play, () => touch(draw));
+  const board = new Board(settings.board, hand);
+  const begin = () => match.start({ first: first.value, at: 0, ply: 0 });
+  const hints = toggle("Hints", () => touch(draw));
   /** @type {[Player, string][]} */
   const seats = [
     ["reader", players?.[0] ?? "first"],
     ["computer", players?.[1] ?? "second"],
   ];
   const first = choice("You play", seats, settings.first, () => touch(begin));
-  const start = button("Start", () => touch(() => match.resume()));
-  const retry = button("Try again", () => touch(() => match.resume()));
+  const start = button("Start", () => touch(draw));
+  const retry = button("Try again", () => touch(draw));
+  const offers = new Offers(play, (move) => board.preview(placesOf(match.state.at, move)), start, retry);
 
   hints.element.hidden = kind === "sandbox";
   first.element.hidden = alone;
-  frame.stage.append(table.board);
+  frame.stage.append(board.element);
   begin();
-  frame.open(table.offers, row(start, retry, match.undoButton, button("Reset", begin), hints.element, first.element));
+  frame.open(offers.element, row(...match.buttons, hints.element, first.element));
 
   /** @param {() => void} action */
   function touch(action) {
     touched = true;
-    if (document.activeElement === start || document.activeElement === retry) table.offers.focus();
     action();
     if (atlas !== settings.opening) return;
     load().then(
-      () => match.resume(),
+      // A reader who is part way through the first move keeps what is in hand.
+      () => (match.state.ply === 0 && phase(match.state) === "reader" ? draw() : match.resume()),
       () => {
         retry.hidden = false;
         frame.say("failed", "The table of moves did not load.", "Check your connection.");
@@ -70,14 +83,9 @@ export function mount(host, settings, root) {
     );
   }
 
-  /** @param {State} state */
-  function isKnown({ ply }) {
-    return ply === 0 || atlas !== settings.opening;
-  }
-
   /** @type {(state: State) => Player} */
-  function mover({ ply }) {
-    return alone || (ply % 2 === 0) === (first.value === "reader") ? "reader" : "computer";
+  function mover({ first: opener, ply }) {
+    return alone || (ply % 2 === 0) === (opener === "reader") ? "reader" : "computer";
   }
 
   /** @param {State} state */
@@ -91,14 +99,13 @@ export function mount(host, settings, root) {
 
   /** @param {State} state */
   function phase(state) {
-    if (!isKnown(state)) return "computer";
+    if (state.ply > 0 && atlas === settings.opening) return "computer";
     return atlas.positions[state.at].moves.length === 0 || isRepetition(state) ? "over" : mover(state);
   }
 
   /** @type {(state: State, move: number) => State} */
   function next(state, move) {
-    const { moves, labels } = atlas.positions[state.at];
-    return { at: moves[move], ply: state.ply + 1, previous: state, label: labels?.[move] };
+    return { ...state, at: atlas.positions[state.at].moves[move], ply: state.ply + 1, previous: state, move };
   }
 
   /**
@@ -109,70 +116,74 @@ export function mount(host, settings, root) {
     return atlas === settings.opening ? undefined : next(state, anyOf(testingMoves(atlas, state.at)));
   }
 
+  /** @type {(at: number, move?: number) => number[]} */
+  function placesOf(at, move) {
+    return atlas.positions[at].gestures?.find((gesture) => gesture.move === move)?.places ?? [];
+  }
+
   /** @param {State} state */
   function show(state) {
-    const { at, ply, previous, label } = state;
+    const { gestures = [] } = atlas.positions[state.at];
+    first.value = state.first;
+    hand.offer(phase(state) === "reader" ? gestures : [], settings.board?.eager);
+    draw();
+  }
+
+  function draw() {
+    const { state } = match;
+    const { at, previous } = state;
     const position = atlas.positions[at];
     const now = phase(state);
-    const advised = hints.on && position.value !== "loss" ? perfectMoves(atlas, at, alone) : [];
-    const offers = (now === "reader" ? position.moves : []).map((to, move) => ({
-      to,
-      label: position.labels?.[move],
-      note: hints.on ? note(atlas.positions[to]) : undefined,
-      advised: advised.includes(move),
-    }));
-    const byComputer = previous && mover(previous) === "computer";
-    table.draw(atlas, at, byComputer ? previous.at : undefined, offers);
+    const advised = hints.on && position.value !== "loss" ? perfectMoves(atlas, at, aim) : [];
+    const moves = hand.held.length > 0 ? movesOf(hand.fitting) : now === "reader" ? [...position.moves.keys()] : [];
+    // Moves that differ only in what becomes of the chosen place show that place alone.
+    const part = hand.whole.length > 1 && hand.held.length === 1 ? board.share(hand.held[0]) : undefined;
     start.hidden = touched || now !== "computer";
     retry.hidden = true;
-
-    const who = byComputer ? "The computer" : "You";
-    const news = previous
-      ? label
-        ? `${who}: ${label}.`
-        : `${who} moved${position.picture ? "" : ` to ${position.name}`}.`
-      : "";
-    const tally = alone && ply > 0 ? `${counted(ply, "move")} so far.` : "";
-    if (now === "over") frame.say(now, ...ending(state, position), news);
-    else if (now === "reader") frame.say(now, yourMove(), news, tally, hints.on ? outlook(position) : "");
-    else if (!touched) frame.say("reader", "The computer moves first.");
-    else frame.say(now, alone ? "Loading…" : "The computer is thinking…", news);
+    offers.draw(
+      moves.map((move) => {
+        const to = position.moves[move];
+        return {
+          move,
+          name: atlas.positions[to].name,
+          thumbnail: settings.thumbnails ? thumbnail(picture(atlas, to), part) : undefined,
+          label: position.labels?.[move],
+          note: hints.on ? note(settings, atlas.positions[to]) : undefined,
+          advised: advised.includes(move),
+        };
+      }),
+    );
+    board.draw(atlas, at, {
+      past: previous && mover(previous) === "computer" ? placesOf(previous.at, state.move) : [],
+      advised: hand.fitting.filter(({ move }) => advised.includes(move)).flatMap((gesture) => hand.next(gesture)),
+    });
+    tell(state, position);
   }
 
-  function yourMove() {
-    return players && !alone ? `Your move, as ${players[first.value === "reader" ? 0 : 1]}.` : "Your move.";
+  /** @type {(state: State, position: Position) => void} */
+  function tell(state, position) {
+    const now = phase(state);
+    const news = told(state, position);
+    if (now === "over") return frame.say(now, ...ending(state, position), news);
+    if (now === "computer" && !touched) return frame.say("reader", "The computer moves first.");
+    if (now === "computer") return frame.say(now, alone ? "Loading…" : "The computer is thinking…", news);
+    const yours = players && !alone ? `Your move, as ${players[state.first === "reader" ? 0 : 1]}.` : "Your move.";
+    const [task, options] = guidance(hand, position.labels) ?? [yours, ""];
+    const tally = alone && state.ply > 0 ? `${counted(state.ply, "move")} so far.` : "";
+    frame.say(now, task, objection(hand) || options || news, tally, hints.on ? outlook(settings, position) : "");
   }
 
-  /**
-   * What a move is worth, from the position that it leads to.
-   * @param {Position} position
-   */
-  function note({ value, distance }) {
-    if (alone) return value !== "win" ? "dead end" : distance === 0 ? "solves it" : `${distance} more`;
-    if (value === "draw") return "draws";
-    return value === "loss" ? `wins in ${1 + Math.floor(distance / 2)}` : "loses";
-  }
-
-  /** @param {Position} position */
-  function outlook({ value, distance }) {
-    if (alone)
-      return value === "win" ? `The goal is ${counted(distance, "move")} away.` : "The goal is out of reach from here.";
-    if (value === "draw") return "With best play this is a draw.";
-    return value === "win"
-      ? `You can win in ${counted(Math.ceil(distance / 2), "move")}.`
-      : "With best play the computer wins.";
+  /** @type {(state: State, position: Position) => string} */
+  function told({ previous, move = 0 }, { picture: drawn, name }) {
+    if (!previous) return "";
+    const who = mover(previous) === "computer" ? "The computer" : "You";
+    const label = atlas.positions[previous.at].labels?.[move];
+    return label ? `${who}: ${label}.` : `${who} moved${drawn ? "" : ` to ${name}`}.`;
   }
 
   /** @type {(state: State, position: Position) => [string, string]} */
   function ending(state, { value, moves }) {
-    if (alone && value !== "win") return ["No move is left.", ""];
-    if (alone) {
-      const fewest = atlas.positions[0].distance;
-      return [
-        `Solved in ${counted(state.ply, "move")}!`,
-        state.ply === fewest ? "There is no shorter way." : `It can be done in ${fewest}.`,
-      ];
-    }
+    if (alone) return value === "win" ? solved(settings, state.ply) : ["No move is left.", ""];
     if (value === "draw") return ["A draw.", moves.length > 0 ? "The same position has come up three times." : ""];
     return [(value === "win") === (mover(state) === "reader") ? "You win!" : "The computer wins.", ""];
   }

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import test from "node:test";
 
 import { assertAccessible, browse, PHONE } from "./support/browser.js";
-import { game } from "./support/game.js";
+import { game, pointOf } from "./support/game.js";
 import { GAMES_BOOK } from "./support/site.js";
 
 const { visit } = await browse(GAMES_BOOK);
@@ -13,10 +13,9 @@ const { visit } = await browse(GAMES_BOOK);
  * @param {[number, number]} cell Column and row, from the top left.
  * @param {[number, number]} size
  */
-async function tapCell({ host }, [column, row], [columns, rows]) {
-  const board = host.locator(".play-position");
-  const { width, height } = await board.boundingBox();
-  await board.tap({ position: { x: ((column + 0.5) * width) / columns, y: ((row + 0.5) * height) / rows } });
+async function tapCell(figure, [column, row], [columns, rows]) {
+  const point = await pointOf(figure, ".play-position .tiles", [(column + 0.5) / columns, (row + 0.5) / rows]);
+  await figure.host.page().touchscreen.tap(...point);
 }
 
 test("the keyboard wins an impartial game, and the author's text stays text", async (t) => {
@@ -105,6 +104,8 @@ test("taps narrow overlapping moves down to one, and each move shows a picture",
   ]) {
     await tapCell(pins, [1, 0], [13, 1]);
     assert.equal(await pins.button(/^Move to/).count(), 3);
+    assert.match(await pins.status(), /^Choose it again for this alone\. Or choose a marked place/);
+    assert.deepEqual(await Promise.all([".chosen", ".open"].map((mark) => pins.host.locator(mark).count())), [1, 2]);
     await tapCell(pins, [second, 0], [13, 1]);
     assert.equal(await pins.host.locator(".play-position .disc").count(), standing);
     await pins.press("Reset");

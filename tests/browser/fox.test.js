@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import test from "node:test";
 
 import { assertAccessible, browse, PHONE } from "./support/browser.js";
-import { game } from "./support/game.js";
+import { game, pointer, pointOf, SCREENS } from "./support/game.js";
 import { GAMES_BOOK } from "./support/site.js";
 
 const { visit } = await browse(GAMES_BOOK);
@@ -135,3 +135,65 @@ test("the keyboard alone moves, undoes and resets", async (t) => {
     assert.deepEqual(await hunt.names(/^(Goose|Fox)/), opening);
   }
 });
+
+test("Undo and Reset keep a position that was set up, and Set up twice keeps the game", async (t) => {
+  const { page } = await visit(t, "fox/");
+  const hunt = game(page, "fig-plain");
+  const pieces = () => hunt.names(/^(Goose|Fox)/);
+  const menu = () => hunt.host.getByRole("combobox", { name: "Flock" }).locator(":checked").textContent();
+  const move = async () => {
+    await hunt.press(/Goose, row 4 column 1/);
+    await hunt.press(/row 3 column 1, move here/);
+    await hunt.says(/Choose a goose.*The fox (went|jumped)/);
+  };
+  const opening = await pieces();
+  await hunt.press("Set up");
+  await hunt.press(/Goose, row 5 column 3/);
+  await hunt.press("Set up");
+  const mine = await pieces();
+  assert.equal(await menu(), "6 geese, set up");
+  await move();
+  await hunt.press("Undo");
+  await hunt.button("Reset").click({ force: true });
+  assert.deepEqual(await pieces(), mine);
+
+  await move();
+  const played = await pieces();
+  for (const [control, expected] of [
+    ["Set up", played],
+    ["Set up", played],
+    ["Reset", mine],
+    ["Undo", played],
+    ["Undo", mine],
+  ]) {
+    await hunt.press(control);
+    assert.deepEqual(await pieces(), expected, control);
+  }
+  await hunt.select("Flock", "7 geese");
+  assert.deepEqual([await pieces(), await menu()], [opening, "7 geese"]);
+  await hunt.press("Hints");
+  await hunt.host.getByText(/Green marks the best moves/).waitFor();
+});
+
+for (const screen of SCREENS) {
+  test(`a goose is put down, refused and dragged at ${screen.viewport.width} px`, async (t) => {
+    const { page } = await visit(t, "fox/", screen);
+    const hunt = game(page, "fig-plain");
+    const { tap, drag } = pointer(page, screen.hasTouch);
+    const point = (row, column) => pointOf(hunt, `[aria-label*="row ${row} column ${column}"]`, [0.2, 0.8]);
+    for (const [row, column, status] of [
+      [4, 1, /^Choose where it goes/],
+      [4, 1, /^Choose a goose/],
+      [4, 1, /^Choose where it goes/],
+      [1, 2, /^Choose a goose.*cannot go there/],
+    ]) {
+      await tap(await point(row, column));
+      assert.match(await hunt.status(), status);
+    }
+    await drag(await point(4, 1), await point(3, 1), () =>
+      hunt.host.locator('.play-piece[style*="translate:"]').waitFor(),
+    );
+    await hunt.says(/Choose a goose.*The fox (went|jumped)/);
+    assert.ok((await hunt.names(/^Goose/)).includes("Goose, row 3 column 1"));
+  });
+}

@@ -40,9 +40,12 @@ test("from a losing cell the computer wins, and undo goes back a whole round", a
       .click(),
   );
   assert.match(await queen.status(), /^The computer wins/);
-  for (const start of ["(6, 10)", "(11, 9)"]) {
-    await queen.press("Reset");
-    assert.ok((await queen.status()).includes(`The queen is on ${start}`));
+  for (const [control, status] of [
+    ["Reset", /The queen is on \(6, 10\)/],
+    ["Undo", /^The computer wins/],
+  ]) {
+    await queen.press(control);
+    assert.match(await queen.status(), status);
   }
 });
 
@@ -96,10 +99,36 @@ test("the beams split as (p, q) changes", async (t) => {
   const beams = game(page, "fig-beams");
   assert.match(await beams.status(), /\(1, 2\)-GDWN.*near 1\.48 and near 2\.25/);
   await beams.press("Decrease q");
-  assert.match(await beams.status(), /Wythoff's game.*lie near 1\.62\./);
+  assert.match(await beams.status(), /Wythoff's game.*1 band, near 1\.62\./);
   await beams.host.getByRole("slider").press("End");
   assert.match(await beams.status(), /below 20,000/);
   await beams.press("Undo");
   await beams.press("Undo");
   assert.match(await beams.status(), /\(1, 2\)-GDWN, with heaps below 2,000/);
+});
+
+test("the sentence names the bands that the picture shows, and Zoom out widens", async (t) => {
+  const { page } = await visit(t, "heap/");
+  const beams = game(page, "fig-beams");
+  for (const [p, q, bands] of [
+    [4, 7, 2],
+    [2, 4, 1],
+    [2, 3, 2],
+  ]) {
+    for (const [name, value] of Object.entries({ p, q })) {
+      await beams.host.getByRole("spinbutton", { name }).fill(String(value));
+      await page.keyboard.press("Enter");
+    }
+    assert.match(await beams.status(), new RegExp(`^\\(${p}, ${q}\\).* in ${bands} band`));
+    const boxes = await beams.host
+      .locator(".play-band")
+      .evaluateAll((all) => all.map((band) => band.getBoundingClientRect()));
+    assert.equal(boxes.length, bands);
+    assert.ok(bands === 1 || boxes[0].top - boxes[1].bottom > 10, "the bands run together");
+  }
+  for (const range of ["5,000", "10,000", "20,000"]) {
+    await beams.press("Zoom out");
+    await beams.says(new RegExp(`below ${range}`));
+  }
+  assert.ok(await beams.button("Zoom out").isDisabled());
 });

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use rustc_hash::FxHasher;
 
 use super::render::{LABEL_PIXELS, UNIT_PIXELS};
-use super::{Bounds, Drawing, Part, Point, Shape};
+use super::{Bounds, Drawing, Paint, Part, Point, Shape};
 use crate::figure::Colour;
 
 /// What a grid or a row of piles is made of, which its shapes do not tell.
@@ -19,6 +19,8 @@ pub(in crate::figure) enum Board {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum MarkKind {
     Solid,
+    /// A shape that is empty or has no colour, as a vacant place often is.
+    Hollow,
     Text,
     ColouredCell,
     PlainCell,
@@ -95,9 +97,12 @@ impl Mark {
         let shape = std::mem::discriminant(&*part.shape);
         (shape, part.style.colour as u8, part.style.paint as u8, part.style.dashed).hash(&mut look);
         rounded(bounds.size()).hash(&mut look);
+        let is_hollow = part.style.paint == Paint::Outline
+            || matches!(part.style.colour, Colour::Grey | Colour::Paper);
         let (kind, text) = match &*part.shape {
             Shape::Text { text, .. } => (MarkKind::Text, Some(text.clone())),
             Shape::Path { .. } => (MarkKind::Line, None),
+            _ if is_hollow => (MarkKind::Hollow, None),
             _ => (MarkKind::Solid, None),
         };
         text.hash(&mut look);

@@ -1,15 +1,17 @@
 //! Every position of an author's game, as `static/play/graph/atlas.js` reads it.
 
-use std::collections::VecDeque;
-
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
+use super::taps::Gesture;
 use crate::base::fault::{Fault, Result};
 use crate::base::meter;
 
 /// Before compression. A phone must hold it all.
 const MOST_BYTES: usize = 40_000_000;
+
+/// A left edge, a top edge, a width and a height, with y down.
+pub type Rectangle = [f64; 4];
 
 /// Positions are in the order of a breadth-first search from the start.
 #[derive(Default, Serialize)]
@@ -27,7 +29,11 @@ pub struct Position {
     pub name: String,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub picture: Vec<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub view: Option<Rectangle>,
     pub moves: Vec<usize>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub gestures: Vec<Gesture>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub labels: Vec<String>,
     pub value: &'static str,
@@ -48,8 +54,24 @@ impl Atlas {
         }
         let numbers = position.picture.len() + position.moves.len();
         let words = position.name.len() + position.labels.iter().map(String::len).sum::<usize>();
-        self.bytes += 4 * numbers + words;
         self.positions.push(position);
+        self.grow(numbers, words)
+    }
+
+    /// Gives each position its view of the stage, and its gestures.
+    pub fn stage(
+        &mut self,
+        views: impl Iterator<Item = Option<Rectangle>>,
+        gestures: Vec<Vec<Gesture>>,
+    ) -> Result<()> {
+        let numbers = gestures.iter().flatten().map(|gesture| 1 + gesture.places.len()).sum();
+        self.positions.iter_mut().zip(views).for_each(|(position, view)| position.view = view);
+        self.positions.iter_mut().zip(gestures).for_each(|(position, all)| position.gestures = all);
+        self.grow(numbers, 0)
+    }
+
+    fn grow(&mut self, numbers: usize, words: usize) -> Result<()> {
+        self.bytes += 4 * numbers + words;
         if self.bytes > MOST_BYTES {
             return Err(Fault::new(
                 "this game is too large to play: its positions take over 40 MB",
@@ -59,28 +81,12 @@ impl Atlas {
         meter::spend(numbers + words)
     }
 
-    /// Gives each position its distance from the nearest of `goals`, if it can reach one.
-    pub fn measure_from(&mut self, goals: &[usize]) {
-        let mut sources = vec![Vec::new(); self.positions.len()];
-        for (from, position) in self.positions.iter().enumerate() {
-            position.moves.iter().for_each(|&to| sources[to].push(from));
-        }
-        let mut queue: VecDeque<_> = goals.iter().map(|&goal| (goal, 0)).collect();
-        while let Some((at, distance)) = queue.pop_front() {
-            let position = &mut self.positions[at];
-            if position.value != "win" {
-                (position.value, position.distance) = ("win", distance);
-                queue.extend(sources[at].iter().map(|&from| (from, distance + 1)));
-            }
-        }
-    }
-
     /// The start and the positions one move on, without the moves of those.
     pub fn opening(&self) -> Self {
         let last = self.positions[0].moves.iter().copied().max().unwrap_or(0);
         let mut positions = self.positions[..=last].to_vec();
         for position in &mut positions[1..] {
-            (position.moves, position.labels) = Default::default();
+            (position.moves, position.labels, position.gestures) = Default::default();
         }
         let used = positions.iter().flat_map(|position| &position.picture).max();
         let shapes = self.shapes[..used.map_or(0, |last| last + 1)].to_vec();

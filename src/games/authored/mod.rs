@@ -8,7 +8,10 @@ mod game;
 mod orbit;
 mod packing;
 pub mod play;
+mod reach;
 mod solve;
+mod stage;
+mod taps;
 #[cfg(test)]
 mod tests;
 mod written;

@@ -4,37 +4,47 @@
 use serde_json::json;
 
 use super::atlas::{Atlas, Position};
+use super::reach::Reach;
+use super::stage::{self, Stage, Window};
+use super::taps::{Survey, Taps, Target};
 use crate::base::fault::{Fault, Result, bail};
-use crate::figure::{Anchor, Body, Colour, Drawing, Figure, Picture, Play, Room};
+use crate::figure::builtins::{Sketch, to_drawing};
+use crate::figure::{Anchor, Body, Colour, Drawing, Figure, Picture, Play};
 use crate::games::authored::{Game, Kind};
 use crate::games::playable::{compressed, figure, unused};
 use crate::kernel::graph::Standing;
-use crate::lang::value::Args;
-use crate::lang::value::{Entries, Value};
+use crate::lang::value::{Args, Value};
 
-const MOST_POSITIONS: usize = 50_000;
-const MOST_MOVES: usize = 200;
 const FIRST: [(&str, &str); 2] = [("reader", "reader"), ("computer", "computer")];
 
 /// What a position looks like.
 enum Look {
     Text(String),
-    Drawn(Picture),
+    Drawn(Drawing),
+    Plotted(Picture),
 }
 
-/// All that can be reached from the start, which comes first.
+/// The author's functions.
+struct Style {
+    draw: Option<Value>,
+    label: Option<Value>,
+    taps: Option<Value>,
+}
+
+/// The pictures of all positions, with what is known of those that are drawings.
 #[derive(Default)]
-struct Reach {
-    positions: Vec<Value>,
-    moves: Vec<Vec<usize>>,
-    goals: Vec<usize>,
+struct Chart {
+    atlas: Atlas,
+    windows: Vec<Window>,
+    survey: Survey,
 }
 
 pub fn play(game: &Game, args: Args) -> Result<Value> {
-    let ([_, start], [draw, label, goal, players, first, caption, wide]) = args.bind(
-        ["game", "start"],
-        ["draw", "label", "goal", "players", "first", "caption", "wide"],
-    )?;
+    let ([_, start], [draw, label, goal, players, first, caption, wide, taps, longest]) = args
+        .bind(
+            ["game", "start"],
+            ["draw", "label", "goal", "players", "first", "caption", "wide", "taps", "longest"],
+        )?;
     let kind = match (game.kind, goal) {
         (Kind::Puzzle, Some(_)) => "puzzle",
         (Kind::Puzzle, None) => "sandbox",
@@ -44,38 +54,67 @@ pub fn play(game: &Game, args: Args) -> Result<Value> {
         unused(players, "players", "a game of two players")?;
         unused(first, "first", "a game of two players")?;
     }
+    if kind != "puzzle" {
+        unused(longest, "longest", "a puzzle with a `goal`")?;
+    }
+    let longest = longest.map_or(Ok(false), |flag| flag.to_bool("`longest`"))?;
     let first = first.map_or(Ok("reader"), |word| word.to_choice("`first`", &FIRST))?;
     let players = players.map(to_players).transpose()?;
-    let draw = draw.map(|draw| draw.to_function("`draw`")).transpose()?;
-    let label = label.map(|label| label.to_function("`label`")).transpose()?;
+    let function =
+        |given: Option<&Value>, name| given.map(|given| given.to_function(name)).transpose();
+    let style = Style {
+        draw: function(draw, "`draw`")?,
+        label: function(label, "`label`")?,
+        taps: function(taps, "`taps`")?,
+    };
 
-    let reach = explore(game, start, goal)?;
+    let reach = Reach::explore(game, start, |position| match goal {
+        Some(test) if test.is_callable() => ask(test, "goal", &[position])?.truthy(),
+        Some(goal) => game.position(goal)?.equals(position),
+        None => Ok(false),
+    })?;
     if kind == "puzzle" && reach.goals.is_empty() {
         return Err(Fault::new("this puzzle's goal cannot be reached from its start")
             .help("leave out `goal` to let the reader explore"));
     }
-    let mut atlas = chart(game, &reach, draw.as_ref(), label.as_ref())?;
-    atlas.measure_from(&reach.goals);
+    let standings = standings(game, &reach, longest)?;
+    let Chart { mut atlas, mut windows, survey } = style.chart(&reach, &standings)?;
+    let stage = Stage::around(&windows).filter(|_| windows.len() == reach.positions.len());
+    let mut board = None;
+    if let Some(stage) = stage {
+        let taps = style.taps(game, &reach, survey, stage)?;
+        let place =
+            |target: &Target| [target.bounds, target.reach].map(|part| stage.rectangle(part));
+        board = Some(json!({
+            "view": stage.rectangle(stage.bounds),
+            "places": Vec::from_iter(taps.targets.iter().map(place)),
+            "eager": taps.is_eager(),
+        }));
+        atlas.stage(windows.iter().map(|&window| stage.view(window)), taps.gestures)?;
+        windows = vec![stage.window()];
+    } else {
+        unused(taps, "taps", "a game whose positions are all drawings of one board")?;
+    }
+
     let asset = compressed(&serde_json::to_vec(&atlas).map_err(|e| Fault::new(e.to_string()))?)?;
     let settings = json!({
         "kind": kind,
+        "longest": longest,
         "opening": atlas.opening(),
         "atlas": asset.path,
+        "board": board,
+        "thumbnails": stage::has_thumbnails(&atlas),
         "players": players,
         "first": first,
     });
-    let opening = match look(draw.as_ref(), &reach.positions[0])? {
-        Look::Drawn(picture) => picture,
+    let opening = match style.look(&reach.positions[0])? {
         Look::Text(text) => lettered(&text)?,
+        Look::Drawn(drawing) => drawing.picture()?,
+        Look::Plotted(picture) => picture,
     };
-    let play = Play {
-        script: "graph",
-        settings: settings.to_string(),
-        opening,
-        room: Room::default(),
-        assets: vec![asset],
-    };
-    figure(play, caption, wide)
+    let room = stage::room(&atlas, &windows);
+    let settings = settings.to_string();
+    figure(Play { script: "graph", settings, opening, room, assets: vec![asset] }, caption, wide)
 }
 
 fn to_players(value: &Value) -> Result<[String; 2]> {
@@ -83,71 +122,82 @@ fn to_players(value: &Value) -> Result<[String; 2]> {
     Ok([first.to_str("a player's name")?.into(), second.to_str("a player's name")?.into()])
 }
 
-/// Play stops at a goal, so nothing past one is listed.
-fn explore(game: &Game, start: &Value, goal: Option<&Value>) -> Result<Reach> {
-    let is_goal = |position: &Value| match goal {
-        Some(test) if test.is_callable() => ask(test, "goal", &[position])?.truthy(),
-        Some(goal) => game.position(goal)?.equals(position),
-        None => Ok(false),
-    };
-    let too_large = |reason: String| {
-        Fault::new(format!("this game is too large to play: {reason}"))
-            .help("choose a smaller start")
-    };
-    let mut reach = Reach { positions: vec![game.position(start)?], ..Reach::default() };
-    let mut numbers = Entries::default();
-    numbers.insert(reach.positions[0].clone(), 0.into())?;
-    while let Some(position) = reach.positions.get(reach.moves.len()).cloned() {
-        let mut moves = Vec::new();
-        let is_goal = is_goal(&position)?;
-        reach.goals.extend(is_goal.then_some(reach.moves.len()));
-        for next in if is_goal { Vec::new() } else { game.moves(&position)? } {
-            if let Some(known) = numbers.get(&next)? {
-                moves.push(known.to_count("a position's number")?);
-                continue;
-            }
-            moves.push(reach.positions.len());
-            numbers.insert(next.clone(), reach.positions.len().into())?;
-            reach.positions.push(next);
-        }
-        if moves.len() > MOST_MOVES {
-            return Err(too_large(format!(
-                "{} has more than {MOST_MOVES} moves",
-                position.brief()
-            )));
-        }
-        if reach.positions.len() > MOST_POSITIONS {
-            return Err(too_large("more than 50,000 positions can be reached".into()));
-        }
-        reach.moves.push(moves);
+/// A puzzle is won wherever its goal can be reached.
+fn standings(game: &Game, reach: &Reach, longest: bool) -> Result<Vec<Standing>> {
+    if game.kind != Kind::Puzzle {
+        return reach.positions.iter().map(|position| game.standing(position)).collect();
     }
-    Ok(reach)
+    let distances = if longest { reach.longest()? } else { reach.shortest() };
+    Ok(distances.into_iter().map(|found| found.map_or(Standing::Loss(0), Standing::Win)).collect())
 }
 
-fn chart(game: &Game, reach: &Reach, draw: Option<&Value>, label: Option<&Value>) -> Result<Atlas> {
-    let mut atlas = Atlas::default();
-    for (at, moves) in reach.positions.iter().zip(&reach.moves) {
-        let is_puzzle = game.kind == Kind::Puzzle;
-        let (value, distance) = match if is_puzzle { Standing::Loss(0) } else { game.standing(at)? }
-        {
-            Standing::Win(distance) => ("win", distance),
-            Standing::Loss(distance) => ("loss", distance),
-            Standing::Draw => ("draw", 0),
-        };
-        let mut labels = Vec::new();
-        if let Some(label) = label {
-            for &to in moves {
-                labels.push(ask(label, "label", &[at, &reach.positions[to]])?.to_text()?);
+impl Style {
+    fn chart(&self, reach: &Reach, standings: &[Standing]) -> Result<Chart> {
+        let mut chart = Chart::default();
+        for ((at, moves), standing) in reach.positions.iter().zip(&reach.moves).zip(standings) {
+            let (value, distance) = match *standing {
+                Standing::Win(distance) => ("win", distance),
+                Standing::Loss(distance) => ("loss", distance),
+                Standing::Draw => ("draw", 0),
+            };
+            let mut labels = Vec::new();
+            if let Some(label) = &self.label {
+                for &to in moves {
+                    labels.push(ask(label, "label", &[at, &reach.positions[to]])?.to_text()?);
+                }
             }
+            let (name, svg) = match self.look(at)? {
+                Look::Text(text) => (text, String::new()),
+                Look::Plotted(picture) => (at.brief(), picture.svg),
+                Look::Drawn(drawing) => {
+                    let picture = drawing.picture()?;
+                    chart.windows.push(drawing.window());
+                    chart.survey.add(drawing.marks())?;
+                    (at.brief(), picture.svg)
+                }
+            };
+            let moves = moves.clone();
+            let position = Position { name, moves, labels, value, distance, ..Position::default() };
+            chart.atlas.add(position, &svg)?;
         }
-        let (name, svg) = match look(draw, at)? {
-            Look::Text(text) => (text, String::new()),
-            Look::Drawn(picture) => (at.brief(), picture.svg),
-        };
-        let (moves, picture) = (moves.clone(), Vec::new());
-        atlas.add(Position { name, picture, moves, labels, value, distance }, &svg)?;
+        Ok(chart)
     }
-    Ok(atlas)
+
+    fn taps(&self, game: &Game, reach: &Reach, mut survey: Survey, stage: Stage) -> Result<Taps> {
+        let Some(taps) = &self.taps else { return survey.guessed(&reach.moves, stage.bounds) };
+        let mut gestures = vec![Vec::new(); reach.positions.len()];
+        for (from, moves) in reach.moves.iter().enumerate().filter(|(_, moves)| !moves.is_empty()) {
+            let position = &reach.positions[from];
+            let move_to = |next: &Value| {
+                let number = reach.number(&game.position(next)?)?;
+                Ok(moves.iter().position(|&to| Some(to) == number))
+            };
+            gestures[from] =
+                survey.read(from, &ask(taps, "taps", &[position])?, move_to).map_err(|fault| {
+                    fault.note(format!("`taps` had been given {}", position.brief()))
+                })?;
+        }
+        Ok(survey.given(gestures, stage.bounds))
+    }
+
+    fn look(&self, position: &Value) -> Result<Look> {
+        let Some(draw) = &self.draw else { return position.to_text().map(Look::Text) };
+        let drawn = ask(draw, "draw", &[position])?;
+        if let Some(text) = drawn.as_str() {
+            return Ok(Look::Text(text.into()));
+        }
+        if drawn.downcast::<Sketch>().is_some() {
+            return to_drawing(&drawn, "what `draw` gives").map(Look::Drawn);
+        }
+        if let Some(Figure { body: Body::Picture(picture), .. }) = Figure::of(&drawn)? {
+            return Ok(Look::Plotted(picture));
+        }
+        bail!(
+            "`draw` must give a drawing or a string, but for {} it gave {}",
+            position.brief(),
+            drawn.kind()
+        )
+    }
 }
 
 /// Calls one of the author's functions. An error names the position.
@@ -157,22 +207,6 @@ fn ask(function: &Value, name: &str, positions: &[&Value]) -> Result<Value> {
         let given = Vec::from_iter(arguments.iter().map(Value::brief)).join(" and ");
         fault.note(format!("`{name}` had been given {given}"))
     })
-}
-
-fn look(draw: Option<&Value>, position: &Value) -> Result<Look> {
-    let Some(draw) = draw else { return position.to_text().map(Look::Text) };
-    let drawn = ask(draw, "draw", &[position])?;
-    if let Some(text) = drawn.as_str() {
-        return Ok(Look::Text(text.into()));
-    }
-    if let Some(Figure { body: Body::Picture(picture), .. }) = Figure::of(&drawn)? {
-        return Ok(Look::Drawn(picture));
-    }
-    bail!(
-        "`draw` must give a drawing or a string, but for {} it gave {}",
-        position.brief(),
-        drawn.kind()
-    )
 }
 
 fn lettered(text: &str) -> Result<Picture> {

@@ -1,15 +1,13 @@
 import { boardPicture, classes, moveTo, pieceMaker, set, svg } from "../kit/dom.js";
-import { operate } from "../kit/targets.js";
+import { Places, square } from "../kit/places.js";
 
+/** @import { Hand } from "../kit/hand.js" */
 /** @import { Variant } from "./rules.js" */
 
 const PITCH = 60;
 
 /**
  * @typedef {object} Marks
- * @property {number} [chosen] The point of the piece in hand.
- * @property {number[]} [movable]
- * @property {number[]} [open] Where the piece in hand may go.
  * @property {number[]} [advised]
  * @property {Map<number, {short: string, long: string}>} [notes]
  * @property {number[]} [trail] The course of the last move.
@@ -18,9 +16,10 @@ const PITCH = 60;
 
 export class Board {
   element;
-  rest;
+  places;
+  #hand;
   #points;
-  #places;
+  #centres;
   #targets;
   #fox;
   #newGoose;
@@ -32,17 +31,18 @@ export class Board {
   /**
    * @param {HTMLElement} host
    * @param {Variant} variant
-   * @param {(point: number) => void} press
+   * @param {Hand<any>} hand
    */
-  constructor(host, { points, lines }, press) {
-    const places = points.map(([column, row]) => ({ x: (column + 0.5) * PITCH, y: (row + 0.5) * PITCH }));
+  constructor(host, { points, lines }, hand) {
+    const centres = points.map(([column, row]) => ({ x: (column + 0.5) * PITCH, y: (row + 0.5) * PITCH }));
     const [width, height] = [0, 1].map((i) => (Math.max(...points.map((point) => point[i])) + 1) * PITCH);
+    this.#hand = hand;
     this.#points = points;
-    this.#places = places;
+    this.#centres = centres;
     this.#newGoose = pieceMaker(host, "goose", 20);
     this.#fox = pieceMaker(host, "fox", 20)();
     this.#pieces.append(this.#fox);
-    this.#targets = places.map(({ x, y }) => {
+    this.#targets = centres.map(({ x, y }) => {
       const note = svg("text", { class: "play-note", dy: ".35em" });
       const reach = svg("rect", {
         class: "play-reach",
@@ -54,19 +54,19 @@ export class Board {
       });
       const halo = svg("circle", { class: "play-halo", r: 25 });
       const landing = svg("circle", { class: "play-landing", r: 13 });
-      return { element: svg("g", { transform: `translate(${x} ${y})` }, reach, halo, landing, note), note, x, y };
+      const element = svg("g", { transform: `translate(${x} ${y})` }, reach, halo, landing, note);
+      return { element, note, ...square({ x, y }, PITCH) };
     });
-    const tracks = lines.map(([a, b]) => `M${places[a].x} ${places[a].y}L${places[b].x} ${places[b].y}`);
+    const tracks = lines.map(([a, b]) => `M${centres[a].x} ${centres[a].y}L${centres[b].x} ${centres[b].y}`);
     this.element = boardPicture("Fox and Geese board. Arrow keys move, Enter chooses.", [0, 0, width, height]);
-    this.element.style.maxWidth = `${width * 1.25}px`;
     this.element.append(
       svg("path", { class: "c-grey outline track", d: tracks.join("") }),
-      ...places.map(({ x, y }) => svg("circle", { class: "c-grey solid spot", cx: x, cy: y, r: 4.5 })),
+      ...centres.map(({ x, y }) => svg("circle", { class: "c-grey solid spot", cx: x, cy: y, r: 4.5 })),
       this.#trail,
       this.#pieces,
       ...this.#targets.map(({ element }) => element),
     );
-    this.rest = operate(this.#targets, press);
+    this.places = new Places(this.element, this.#targets, hand, (point) => [this.#geese.get(point) ?? this.#fox]);
   }
 
   /** @param {number} point */
@@ -79,16 +79,15 @@ export class Board {
    * @param {{fox: number, geese: number[]}} position
    * @param {Marks} marks
    */
-  draw({ fox, geese }, { chosen, movable = [], open = [], advised = [], notes, trail = [], taken = [] }) {
-    moveTo(this.#fox, this.#places[fox]);
+  draw({ fox, geese }, { advised = [], notes, trail = [], taken = [] }) {
+    moveTo(this.#fox, this.#centres[fox]);
     this.#placeGeese(geese);
-    set(this.#trail, { points: trail.map((point) => `${this.#places[point].x},${this.#places[point].y}`).join(" ") });
+    set(this.#trail, { points: trail.map((point) => `${this.#centres[point].x},${this.#centres[point].y}`).join(" ") });
+    const marks = this.#hand.marks();
     this.#targets.forEach(({ element, note }, point) => {
       const holds = point === fox ? "Fox" : geese.includes(point) ? "Goose" : "Empty";
       const is = {
-        chosen: point === chosen,
-        movable: movable.includes(point),
-        open: open.includes(point),
+        ...marks(point),
         advised: advised.includes(point),
         taken: taken.includes(point) && holds === "Empty",
       };
@@ -111,7 +110,7 @@ export class Board {
     for (const [point] of left) this.#geese.delete(point);
     for (const point of geese.filter((goose) => !this.#geese.has(goose))) {
       const piece = left.pop()?.[1] ?? this.#newGoose();
-      moveTo(piece, this.#places[point]);
+      moveTo(piece, this.#centres[point]);
       if (!piece.parentNode) this.#pieces.prepend(piece);
       this.#geese.set(point, piece);
     }

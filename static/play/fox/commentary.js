@@ -2,6 +2,7 @@
 
 import { counted, listed } from "../kit/words.js";
 
+/** @import { Hand } from "../kit/hand.js" */
 /** @import { Move, Position, Rules, Side } from "./rules.js" */
 
 /** @param {number} plies */
@@ -56,4 +57,18 @@ export function told(side, { from, path, taken }, name) {
   const to = listed(path.map(name));
   if (side === "geese") return `A goose went from ${name(from)} to ${to}.`;
   return taken.length > 0 ? `The fox jumped to ${to} and ate ${flock(taken.length)}.` : `The fox went to ${to}.`;
+}
+
+/** @type {(position: Position, hand: Hand<any>) => string} */
+export function task({ side }, { held }) {
+  if (held.length > 1) return "Jump again, or choose the fox to stop.";
+  if (side === "fox") return "Your move, as the fox.";
+  return held.length > 0 ? "Choose where it goes." : "Choose a goose to move.";
+}
+
+/** @type {(position: Position, hand: Hand<any>) => string} */
+export function objection({ geese }, { miss }) {
+  if (!miss) return "";
+  if (miss.holding) return "It cannot go there.";
+  return geese.includes(miss.place) ? "That goose cannot move." : "The ringed geese can move.";
 }

@@ -1,7 +1,8 @@
-// Shows an author's drawings, and finds which parts of one a move changes.
+// Shows an author's drawings.
 
-import { html, svg } from "../kit/dom.js";
+import { html, set } from "../kit/dom.js";
 
+/** @import { Rectangle } from "../kit/places.js" */
 /** @import { Atlas } from "./atlas.js" */
 
 /**
@@ -10,85 +11,45 @@ import { html, svg } from "../kit/dom.js";
  * @returns {Element}
  */
 export function picture({ shapes, positions }, index) {
-  const { name, picture: parts } = positions[index];
+  const { name, picture: parts, view } = positions[index];
   if (!parts) return html("span", { class: "play-text" }, name);
   // The build wrote this markup, and escaped the author's text in it.
   const markup = parts.map((part) => shapes[part]).join("");
-  return document.adoptNode(new DOMParser().parseFromString(markup, "image/svg+xml").documentElement);
+  const shown = document.adoptNode(new DOMParser().parseFromString(markup, "image/svg+xml").documentElement);
+  return view ? set(shown, { viewBox: view.join(" ") }) : shown;
 }
 
 /**
- * A drawing that is played on is larger than one that is only read.
  * @param {Element} shown
+ * @param {Rectangle} [part] The only part to show, in shares of the whole.
  */
-export function playingWidth(shown) {
-  if (!(shown instanceof SVGSVGElement) || !shown.matches(".drawing")) return "";
-  const { width, height } = shown.viewBox.baseVal;
-  return `${width * Math.max(1, Math.min(1.5, 340 / height))}px`;
-}
-
-/** @param {Element} shown */
-export function thumbnail(shown) {
+export function thumbnail(shown, part = [0, 0, 1, 1]) {
   if (shown instanceof SVGSVGElement && shown.matches(".drawing")) {
-    const { width, height } = shown.viewBox.baseVal;
-    shown.style.width = `${Math.min(110, (60 * width) / height)}px`;
+    const whole = shown.viewBox.baseVal;
+    const [width, height] = [part[2] * whole.width, part[3] * whole.height];
+    const view = [whole.x + part[0] * whole.width, whole.y + part[1] * whole.height, width, height];
+    set(shown, { viewBox: view.join(" ") });
+    const scale = Math.min(110 / width, 44 / height);
+    Object.assign(shown.style, { width: `${width * scale}px`, height: `${height * scale}px` });
   }
   return html("span", { class: "play-thumb", "aria-hidden": true }, shown);
 }
 
 /**
- * Where on the screen two pictures differ. Pictures of different sizes cannot be compared.
+ * The parts of a picture that stand on a place, and that another picture lacks.
  * @param {Element} shown
  * @param {Element} other
- * @returns {DOMRect[]}
+ * @param {Element} place
  */
-export function changes(shown, other) {
-  if (!(shown instanceof SVGSVGElement) || shown.getAttribute("viewBox") !== other.getAttribute("viewBox")) return [];
-  /** @type {(these: Element, those: Element) => Element[]} */
-  const only = (these, those) => {
-    const common = new Set([...those.children].map((part) => part.outerHTML));
-    return [...these.children].filter((part) => !common.has(part.outerHTML));
-  };
-  const probe = svg("g", {}, ...[...only(shown, other), ...only(other, shown)].map((part) => part.cloneNode(true)));
-  shown.append(probe);
-  const boxes = [...probe.children].map((part) => part.getBoundingClientRect());
-  probe.remove();
-  const whole = shown.getBoundingClientRect();
-  // A part as large as the board says nothing about where a move happens.
-  return boxes.filter(({ width, height }) => width * height < (whole.width * whole.height) / 2);
-}
-
-/**
- * @param {DOMRect[]} boxes
- * @param {{x: number, y: number}} point
- */
-export function covers(boxes, { x, y }) {
-  const slack = 5;
-  return boxes.some(
-    ({ left, right, top, bottom }) => x > left - slack && x < right + slack && y > top - slack && y < bottom + slack,
+export function leaving(shown, other, place) {
+  const staying = new Set([...other.children].map((part) => part.outerHTML));
+  const { left, right, top, bottom } = place.getBoundingClientRect();
+  const parts = [...shown.querySelectorAll(":scope > :not(.tiles)")].filter(
+    (part) => part instanceof SVGGraphicsElement,
   );
-}
-
-/**
- * Rings to lay over a holder, measured in shares of it so that they follow when it is resized.
- * @param {Element} holder
- * @param {DOMRect[]} boxes
- */
-export function rings(holder, boxes) {
-  const whole = holder.getBoundingClientRect();
-  const insets = boxes.map(({ left, right, top, bottom }) => {
-    const [across, down] = [100 / whole.width, 100 / whole.height];
-    const sides = [
-      (top - whole.top) * down,
-      (whole.right - right) * across,
-      (whole.bottom - bottom) * down,
-      (left - whole.left) * across,
-    ];
-    return sides.map((side) => `${side.toFixed(1)}%`).join(" ");
-  });
-  return [...new Set(insets)].map((inset) => {
-    const ring = html("span", { class: "play-ring" });
-    ring.style.inset = inset;
-    return ring;
+  return parts.filter((part) => {
+    const { x, y, width, height } = part.getBoundingClientRect();
+    const isHere = x + width / 2 > left && x + width / 2 < right && y + height / 2 > top && y + height / 2 < bottom;
+    return isHere && !staying.has(part.outerHTML);
   });
 }

@@ -1,6 +1,7 @@
 import { boardPicture, classes, set, svg } from "../kit/dom.js";
-import { operate } from "../kit/targets.js";
+import { Places, square } from "../kit/places.js";
 
+/** @import { Hand } from "../kit/hand.js" */
 /** @import { Pair } from "./rules.js" */
 
 const SIDE = 440;
@@ -20,28 +21,23 @@ export class Grid {
   pitch;
   #size;
   #cells;
-  #rest;
+  #places;
 
   /**
    * @param {number} size
-   * @param {(cell: Pair, event: Event) => void} press
+   * @param {Hand<any>} hand
    */
-  constructor(size, press) {
+  constructor(size, hand) {
     const pitch = SIDE / size;
     this.pitch = pitch;
     this.#size = size;
     this.#cells = Array.from({ length: size * size }, (_, index) => {
-      /** @type {Pair} */
-      const cell = [index % size, Math.floor(index / size)];
+      const cell = this.cell(index);
       const { x, y } = this.centre(cell);
       const side = 0.94 * pitch;
       const tile = svg("rect", { x: x - side / 2, y: y - side / 2, width: side, height: side, rx: pitch / 12 });
-      return {
-        cell,
-        x: cell[0],
-        y: -cell[1],
-        element: svg("g", {}, tile, svg("circle", { cx: x, cy: y, r: pitch / 7 })),
-      };
+      const element = svg("g", {}, tile, svg("circle", { cx: x, cy: y, r: pitch / 7 }));
+      return { cell, element, ...square({ x, y }, pitch) };
     });
     const numbers = svg("g", { class: "play-axis", "aria-hidden": true });
     for (let n = 0; n < size; n += size <= 14 ? 1 : size <= 24 ? 2 : 5) {
@@ -52,7 +48,24 @@ export class Grid {
       );
     }
     this.element.append(numbers, ...this.#cells.map(({ element }) => element), this.overlay);
-    this.#rest = operate(this.#cells, (index, event) => press(this.#cells[index].cell, event));
+    this.#places = new Places(this.element, this.#cells, hand, () =>
+      [...this.overlay.querySelectorAll("g")].filter((part) => part.matches(".play-piece")),
+    );
+  }
+
+  /** The numbers of all its places. */
+  get all() {
+    return this.#cells.keys();
+  }
+
+  /** @type {(place: number) => Pair} */
+  cell(place) {
+    return [place % this.#size, Math.floor(place / this.#size)];
+  }
+
+  /** @param {Pair} cell */
+  place([x, y]) {
+    return y * this.#size + x;
   }
 
   /** @param {Pair} cell */
@@ -69,23 +82,8 @@ export class Grid {
   }
 
   /** @param {Pair} cell */
-  rest([x, y]) {
-    this.#rest(y * this.#size + x);
-  }
-
-  /**
-   * The nearest of these cells within a fingertip of a touch, since cells can be smaller than a finger.
-   * @param {Pair[]} cells
-   * @param {Event} event
-   */
-  near(cells, event) {
-    if (!(event instanceof PointerEvent) || event.pointerType !== "touch") return undefined;
-    /** @param {Pair} cell */
-    const distance = ([x, y]) => {
-      const { left, top, width, height } = this.#cells[y * this.#size + x].element.getBoundingClientRect();
-      return Math.hypot(left + width / 2 - event.clientX, top + height / 2 - event.clientY);
-    };
-    return cells.filter((cell) => distance(cell) <= 22).sort((a, b) => distance(a) - distance(b))[0];
+  rest(cell) {
+    this.#places.rest(this.place(cell));
   }
 
   /** @param {(name: string) => Record<string, boolean>} traits Each is both a class and a word in the cell's label. */

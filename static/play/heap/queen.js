@@ -1,9 +1,10 @@
 // Corner the queen.
 
 import { anyOf, best } from "../kit/choose.js";
-import { button, choice, row, toggle } from "../kit/controls.js";
+import { choice, row, toggle } from "../kit/controls.js";
 import { moveTo, pieceMaker, svg } from "../kit/dom.js";
 import { Frame } from "../kit/frame.js";
+import { Hand, NOWHERE, taps } from "../kit/hand.js";
 import { Match } from "../kit/match.js";
 import { Grid, name, nameSet } from "./grid.js";
 import { losingCells, moves } from "./rules.js";
@@ -20,23 +21,22 @@ const MOVERS = [
 
 /** @type {(host: HTMLElement, settings: Settings) => void} */
 export function mountQueen(host, { rays, size, start }) {
-  const frame = new Frame(host, "beside");
-  const grid = new Grid(size, press);
+  const frame = new Frame(host);
+  const hand = new Hand(choose, draw);
+  const grid = new Grid(size, hand);
   const queen = pieceMaker(host, "queen", grid.pitch * 0.4)();
   const trail = svg("g");
   const losing = nameSet(losingCells(rays, size));
   /** @type {Match<State>} */
-  const match = new Match({ phase, reply, show: () => draw() });
-  const hints = toggle("Losing cells", () => draw());
+  const match = new Match({ phase, reply, show });
+  const hints = toggle("Losing cells", draw);
   const placing = toggle("New start", () => match.resume());
   const first = choice("First to move", MOVERS, "reader", () => begin(match.history[0].cell));
-  // A first press goes back to the start of this game, and a second to the author's opening.
-  const reset = button("Reset", () => begin(match.canUndo ? match.history[0].cell : start));
 
   grid.overlay.append(trail, queen);
   frame.stage.append(grid.element);
   begin(start);
-  frame.open(row(match.undoButton, reset), row(hints.element, placing.element), row(first.element));
+  frame.open(row(...match.buttons), row(hints.element, placing.element), row(first.element));
 
   /** @param {Pair} cell */
   function begin(cell) {
@@ -61,25 +61,27 @@ export function mountQueen(host, { rays, size, start }) {
     return { cell: anyOf(choices), mover: "reader" };
   }
 
-  function openCells() {
-    return match.awaitsReader && !placing.on ? moves(rays, match.state.cell) : [];
+  /** @param {number} place */
+  function choose(place) {
+    if (placing.on) begin(grid.cell(place));
+    else match.play({ cell: grid.cell(place), mover: "computer" });
   }
 
-  /** @type {(cell: Pair, event: Event) => void} */
-  function press(cell, event) {
-    if (placing.on) return begin(cell);
-    if (!match.awaitsReader || name(cell) === name(match.state.cell)) return;
-    const open = openCells();
-    const to = nameSet(open).has(name(cell)) ? cell : grid.near(open, event);
-    if (to) match.play({ cell: to, mover: "computer" });
-    else draw(`The queen cannot reach ${name(cell)}.`);
+  /** @param {State} state */
+  function show(state) {
+    const open = phase(state) === "reader" ? moves(rays, state.cell).map((to) => grid.place(to)) : [];
+    hand.offer(placing.on ? taps(grid.all) : open.map((to) => ({ move: to, places: [grid.place(state.cell), to] })));
+    first.value = match.history[0].mover;
+    grid.rest(state.cell);
+    draw();
   }
 
-  function draw(objection = "") {
+  function draw() {
     const { state, history } = match;
-    const [here, open] = [name(state.cell), nameSet(openCells())];
+    const [here, open] = [name(state.cell), nameSet([...hand.open].map((place) => grid.cell(place)))];
+    const missed = hand.miss?.place ?? NOWHERE;
+    const objection = missed === NOWHERE ? "" : `The queen cannot reach ${name(grid.cell(missed))}.`;
     grid.paint((cell) => ({ queen: cell === here, reachable: open.has(cell), losing: hints.on && losing.has(cell) }));
-    if (!objection) grid.rest(state.cell);
     moveTo(queen, grid.centre(state.cell));
     trail.replaceChildren(
       ...history.slice(1).map(({ cell }, i) => {

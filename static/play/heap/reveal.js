@@ -3,6 +3,7 @@
 import { button, enable, row } from "../kit/controls.js";
 import { svg } from "../kit/dom.js";
 import { Frame } from "../kit/frame.js";
+import { Hand, taps } from "../kit/hand.js";
 import { Match } from "../kit/match.js";
 import { counted, listed } from "../kit/words.js";
 import { Grid, name, nameSet } from "./grid.js";
@@ -14,23 +15,29 @@ import { losingCells, moves, reaching } from "./rules.js";
 
 /** @type {(host: HTMLElement, settings: Settings) => void} */
 export function mountReveal(host, { rays, size }) {
-  const frame = new Frame(host, "beside");
-  const grid = new Grid(size, guess);
+  const frame = new Frame(host);
+  /** @type {Hand<number>} */
+  const hand = new Hand((place) => guess(grid.cell(place)), show);
+  const grid = new Grid(size, hand);
   const all = losingCells(rays, size);
   const symmetric = rays.every(([u, v]) => nameSet(rays).has(name([v, u])));
   /** @type {Match<State>} */
-  const match = new Match({ phase, show: () => draw() });
+  const match = new Match({ phase, show });
   const next = button("Next", () => find(unfound()[0]));
   const finish = button("Show all", () => match.play({ found: all, latest: [] }));
-  const begin = () => match.start({ found: [], latest: [] });
 
   frame.stage.append(grid.element);
-  begin();
-  frame.open(row(next, finish), row(match.undoButton, button("Reset", begin)));
+  match.start({ found: [], latest: [] });
+  frame.open(row(next, finish), row(...match.buttons));
 
   /** @param {State} state */
   function phase({ found }) {
     return found.length === all.length ? "over" : "reader";
+  }
+
+  function show() {
+    hand.offer(taps(grid.all));
+    draw();
   }
 
   function unfound() {

@@ -55,6 +55,7 @@ export function toggle(label, changed) {
  */
 export function choice(label, options, initial, changed) {
   const select = html("select", { "aria-label": label }, ...options.map(([, text]) => html("option", {}, text)));
+  const other = html("option", { hidden: true, disabled: true });
   select.addEventListener("change", () => changed());
   const control = {
     element: html("label", {}, html("span", {}, label), select),
@@ -62,10 +63,17 @@ export function choice(label, options, initial, changed) {
       return options[select.selectedIndex][0];
     },
     set value(chosen) {
+      other.remove();
       select.selectedIndex = Math.max(
         0,
         options.findIndex(([value]) => value === chosen),
       );
+    },
+    /** @param {string} text Shown in place of a value that is not on offer. */
+    showOther(text) {
+      other.textContent = text;
+      select.append(other);
+      other.selected = true;
     },
   };
   control.value = initial;
@@ -115,4 +123,9 @@ export function stepper(label, { least, most, initial }, changed) {
 /** @param {HTMLElement[]} controls */
 export function row(...controls) {
   return html("div", { class: "play-row" }, ...controls);
+}
+
+/** @param {HTMLElement[]} rows They share a line where there is room. */
+export function pair(...rows) {
+  return html("div", { class: "play-pair" }, ...rows);
 }

@@ -2,20 +2,19 @@ import { html } from "./dom.js";
 
 /** @typedef {"reader" | "computer" | "over" | "failed"} Phase */
 
-/** What every game has: a stage for its board, a status that is read aloud, and controls. */
+/**
+ * What every game has: a stage for its board, a status that is read aloud, and controls. The style sheet has kept room
+ * for them, so a change to a game's rows of controls needs a change to its `--panel` there.
+ */
 export class Frame {
   stage = html("div", { class: "play-stage" });
   #status = html("p", { class: "play-status", role: "status" });
   #panel = html("div", { class: "play-panel" }, this.#status);
   #host;
 
-  /**
-   * @param {HTMLElement} host
-   * @param {"beside" | "below"} layout Where the controls go when there is room.
-   */
-  constructor(host, layout) {
+  /** @param {HTMLElement} host */
+  constructor(host) {
     this.#host = host;
-    host.dataset.layout = layout;
   }
 
   /**

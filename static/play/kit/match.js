@@ -12,13 +12,19 @@ import { beat } from "./dom.js";
  */
 
 /**
- * The history of a game, with undo and the computer's replies.
+ * The history of a board, with the computer's replies.
+ *
+ * Undo takes back the last thing that the reader did, whether a move, a new start or a reset, with any reply to it.
+ * Reset goes back to the start of the game in play, whoever chose that start.
  * @template State
  */
 export class Match {
-  undoButton = button("Undo", () => this.#undo());
-  /** @type {State[]} */
-  #states = [];
+  buttons = [
+    button("Undo", () => this.rewind((state) => this.#game.phase(state) !== "computer")),
+    button("Reset", () => this.start(this.history[0])),
+  ];
+  /** @type {{state: State, isStart: boolean}[]} */
+  #entries = [];
   #game;
   /** Counts changes, so that a reply which is overtaken by undo or reset is dropped. */
   #version = 0;
@@ -30,31 +36,27 @@ export class Match {
   }
 
   get state() {
-    return this.#states[this.#states.length - 1];
+    return this.#entries[this.#entries.length - 1].state;
   }
 
-  /** @returns {readonly State[]} */
+  /** The game in play, from its start. */
   get history() {
-    return this.#states;
+    return this.#entries.slice(this.#entries.findLastIndex(({ isStart }) => isStart)).map(({ state }) => state);
   }
 
-  get canUndo() {
-    return this.#lastChoice() >= 0;
-  }
-
-  get awaitsReader() {
-    return !this.#animating && this.#game.phase(this.state) === "reader";
+  get isAnimating() {
+    return this.#animating;
   }
 
   /** @param {State} state */
   start(state) {
-    this.#states = [state];
+    this.#entries.push({ state, isStart: true });
     this.resume();
   }
 
   /** @param {State} state */
   play(state) {
-    this.#states.push(state);
+    this.#entries.push({ state, isStart: false });
     void this.#advance(true);
   }
 
@@ -63,12 +65,9 @@ export class Match {
     void this.#advance(false);
   }
 
-  #lastChoice() {
-    return this.#states.slice(0, -1).findLastIndex((state) => this.#game.phase(state) === "reader");
-  }
-
-  #undo() {
-    this.#states.length = this.#lastChoice() + 1;
+  /** @param {(state: State) => boolean} isWanted Picks out the earlier states to which it may go back. */
+  rewind(isWanted) {
+    this.#entries.length = 1 + this.#entries.slice(0, -1).findLastIndex(({ state }) => isWanted(state));
     this.resume();
   }
 
@@ -77,7 +76,12 @@ export class Match {
     const version = ++this.#version;
     const live = () => version === this.#version;
     const { state } = this;
-    enable(this.undoButton, this.canUndo);
+    const [undo, reset] = this.buttons;
+    enable(
+      undo,
+      this.#entries.slice(0, -1).some((entry) => this.#game.phase(entry.state) !== "computer"),
+    );
+    enable(reset, this.history.length > 1);
     if (moved && this.#game.animate) {
       this.#animating = true;
       await this.#game.animate(state, live);

@@ -7,7 +7,10 @@ export function counted(n, one, many = `${one}s`) {
   return `${n.toLocaleString("en")} ${n === 1 ? one : many}`;
 }
 
-/** @param {string[]} items */
-export function listed(items) {
-  return new Intl.ListFormat("en-GB").format(items);
+/**
+ * @param {string[]} items
+ * @param {"and" | "or"} joint
+ */
+export function listed(items, joint = "and") {
+  return new Intl.ListFormat("en-GB", { type: joint === "or" ? "disjunction" : "conjunction" }).format(items);
 }

@@ -1,22 +1,24 @@
 import { boardPicture, classes, html, isStill, set, svg } from "../kit/dom.js";
-import { operate } from "../kit/targets.js";
+import { Places, square } from "../kit/places.js";
 import { counted } from "../kit/words.js";
 import { facing, holeName } from "./rules.js";
 
+/** @import { Hand } from "../kit/hand.js" */
 /** @import { Sowing } from "./rules.js" */
 
 const PITCH = 48;
 /** How far down each row lies: near inner, near outer, far inner, far outer. */
 const DEPTHS = [152, 196, 76, 32];
 const DEPTH = 250;
-/** Below this many pixels to a hole, the board stands on end. */
+/** The pixels that the style sheet keeps for a board, however long it is. */
+const HEIGHT = 300;
+/** Below this many pixels to a hole, the board is cut in two, with its right half under its left. */
 const NARROWEST = 28;
 
 /**
  * @typedef {object} View
  * @property {number[]} near
  * @property {number[]} far
- * @property {number[]} [playable]
  * @property {number[]} [advised]
  * @property {Sowing} [sowing]
  * @property {boolean} [byFar] Whether the sowing was the far player's.
@@ -25,34 +27,34 @@ const NARROWEST = 28;
 /** The four rows. The far side is the near side turned half round. */
 export class Rows {
   element = html("div", { class: "play-rows" });
-  #press;
+  #hand;
   #shape = "";
   /** @type {View | undefined} */
   #view;
-  /** @type {{element: SVGGElement, bowl: SVGCircleElement, count: SVGTextElement, x: number, y: number}[]} */
+  /** @type {{element: SVGGElement, bowl: SVGCircleElement, count: SVGTextElement}[]} */
   #holes = [];
   #width = Infinity;
 
-  /** @param {(hole: number) => void} press Told of the near player's holes. */
-  constructor(press) {
-    this.#press = press;
+  /** @param {Hand<number>} hand Its places are the near player's holes. */
+  constructor(hand) {
+    this.#hand = hand;
     new ResizeObserver(([{ contentRect }]) => {
       if (contentRect.width === this.#width) return;
       this.#width = contentRect.width;
-      // Drawing can change the height, which must not happen while sizes are being reported.
-      requestAnimationFrame(() => this.#view && this.draw(this.#view));
+      if (this.#view) this.draw(this.#view);
     }).observe(this.element);
   }
 
   /** @param {View} view */
   draw(view) {
-    const { near, far, playable = [], advised = [], sowing, byFar } = view;
+    const { near, far, advised = [], sowing, byFar } = view;
     const [circuit, holes] = [near.length, near.length / 2];
     const isNews = sowing !== this.#view?.sowing;
     this.#view = view;
     this.#layOut(holes, this.#width < NARROWEST * holes);
     const [mover, victim] = byFar ? [circuit, 0] : [0, circuit];
     const taken = sowing?.captured ? facing(holes, sowing.hole).map((hole) => victim + hole) : [];
+    const { starts } = this.#hand;
     [...near, ...far].forEach((pebbles, index) => {
       const { element, bowl, count } = this.#holes[index];
       const hole = index - mover;
@@ -61,7 +63,7 @@ export class Rows {
         sown: order < (sowing?.hand ?? 0),
         landed: hole === sowing?.hole,
         taken: taken.includes(index),
-        movable: playable.includes(index),
+        movable: starts.has(index),
         advised: advised.includes(index),
         empty: pebbles === 0,
       };
@@ -77,44 +79,43 @@ export class Rows {
 
   /**
    * @param {number} holes
-   * @param {boolean} upright
+   * @param {boolean} isCut
    */
-  #layOut(holes, upright) {
-    if (this.#shape === `${holes} ${upright}`) return;
-    this.#shape = `${holes} ${upright}`;
-    const length = holes * PITCH + 12;
-    /** @type {(along: number, depth: number) => {x: number, y: number}} */
-    const place = (along, depth) => (upright ? { x: DEPTH - depth, y: along } : { x: along, y: depth });
-    const [width, height] = upright ? [DEPTH, length] : [length, DEPTH];
+  #layOut(holes, isCut) {
+    if (this.#shape === `${holes} ${isCut} ${this.#width}`) return;
+    this.#shape = `${holes} ${isCut} ${this.#width}`;
+    const columns = isCut ? Math.ceil(holes / 2) : holes;
+    const [width, height] = [columns * PITCH + 12, isCut ? 2 * DEPTH : DEPTH];
+    /** @type {(column: number, depth: number) => {x: number, y: number}} */
+    const place = (column, depth) => ({
+      x: 6 + PITCH * ((column % columns) + 0.5),
+      y: depth + DEPTH * Math.floor(column / columns),
+    });
     const picture = boardPicture("Tsoro board. Arrow keys move, Enter chooses.", [0, 0, width, height]);
-    picture.style.maxWidth = `${width * (upright ? 0.8 : 1.2)}px`;
-    for (const [colour, middle] of /** @type {const} */ ([
-      ["first", 174],
-      ["second", 54],
-    ])) {
-      const [a, b] = [place(2, middle - 48), place(length - 2, middle + 48)];
-      const box = { x: Math.min(a.x, b.x), y: a.y, width: Math.abs(a.x - b.x), height: b.y - a.y, rx: 25 };
-      picture.append(svg("rect", { class: `c-${colour} wash side`, ...box }));
-    }
-    const names = svg("g", { class: "play-axis", "aria-hidden": true });
-    this.#holes = Array.from({ length: 4 * holes }, (_, index) => {
-      const [rank, step] = [Math.floor(index / holes), index % holes];
-      const along = 6 + PITCH * ((rank === 0 || rank === 3 ? step : holes - 1 - step) + 0.5);
-      const { x, y } = place(along, DEPTHS[rank]);
-      if (rank < 2) {
-        const at = place(along, [114, 236][rank]);
-        names.append(
-          svg("text", { ...at, dy: ".35em", "text-anchor": "middle", class: "play-name" }, holeName(holes, index)),
-        );
+    for (let first = 0; first < holes; first += columns) {
+      for (const [colour, top] of Object.entries({ first: 126, second: 6 })) {
+        const box = { x: 2, y: place(first, top).y, width: Math.min(columns, holes - first) * PITCH + 8, height: 96 };
+        picture.append(svg("rect", { class: `c-${colour} wash side`, ...box, rx: 25 }));
       }
+    }
+    const scale = Math.min(this.#width / width, HEIGHT / height);
+    const names = svg("g", { class: "play-axis", "aria-hidden": true, "text-anchor": "middle" });
+    names.style.fontSize = `${Math.min(18, Math.max(12, 10.5 / scale))}px`;
+    const places = Array.from({ length: 4 * holes }, (_, index) => {
+      const [rank, step] = [Math.floor(index / holes), index % holes];
+      const column = rank === 0 || rank === 3 ? step : holes - 1 - step;
+      const { x, y } = place(column, DEPTHS[rank]);
+      if (rank < 2)
+        names.append(svg("text", { ...place(column, [114, 236][rank]), dy: ".35em" }, holeName(holes, index)));
       const reach = svg("rect", { class: "play-reach", x: -22, y: -22, width: 44, height: 44, rx: 12 });
       const bowl = svg("circle", { class: `c-${rank < 2 ? "first" : "second"} tint hole`, r: 18.5 });
       const count = svg("text", { class: "play-count", dy: ".35em" });
       const element = svg("g", { transform: `translate(${x} ${y})`, role: "img" }, reach, bowl, count);
-      return { element, bowl, count, x, y };
+      return { element, bowl, count, ...square({ x, y }, PITCH) };
     });
-    picture.append(names, ...this.#holes.map(({ element }) => element));
-    operate(this.#holes.slice(0, 2 * holes), (hole) => this.#press(hole));
+    this.#holes = places;
+    picture.append(names, ...places.map(({ element }) => element));
+    new Places(picture, places.slice(0, 2 * holes), this.#hand);
     this.element.replaceChildren(picture);
   }
 }

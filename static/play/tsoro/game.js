@@ -1,21 +1,32 @@
 // A whole game against the computer.
 
 import { anyOf } from "../kit/choose.js";
-import { button, choice, row, toggle } from "../kit/controls.js";
+import { choice, pair, row, toggle } from "../kit/controls.js";
 import { beat, html, isStill } from "../kit/dom.js";
 import { Frame } from "../kit/frame.js";
+import { Hand, taps } from "../kit/hand.js";
 import { Match } from "../kit/match.js";
 import { counted } from "../kit/words.js";
 import { Rows } from "./board.js";
-import { holeName, moves, opening, total, turn } from "./rules.js";
-import { recordWin, shortestWin } from "./scores.js";
+import { defeat, holeName, moves, opening, total, turn } from "./rules.js";
+import { recordWin, score } from "./scores.js";
 import { setupControls } from "./setup.js";
 import { strongestMoves } from "./strategy.js";
 
 /** @import { Settings } from "../tsoro.js" */
 /** @import { Board, Sowing } from "./rules.js" */
+/** @import { Setup } from "./setup.js" */
 /** @typedef {"reader" | "computer"} Player */
-/** @typedef {{board: Board, mover: Player, turns: number, sowings: Sowing[]}} State The sowings led to this board. */
+
+/**
+ * @typedef {object} State
+ * @property {Setup} setup
+ * @property {Board} board
+ * @property {Player} mover
+ * @property {number} turns
+ * @property {Sowing[]} sowings Those that led to this board.
+ * @property {number} [weakest] The weakest opponent to have moved, against which a win counts.
+ */
 
 /** Two thin sides can circle for ever, so after this many turns each the pebbles are counted. */
 const ROUNDS = 50;
@@ -25,6 +36,7 @@ const LEVELS = [
   [2, "careful"],
   [6, "cunning"],
 ];
+const LIMIT = `After ${ROUNDS} turns each, the side with more pebbles wins.`;
 /** @type {[Player, string][]} */
 const MOVERS = [
   ["reader", "you"],
@@ -33,35 +45,36 @@ const MOVERS = [
 
 /** @type {(host: HTMLElement, settings: Settings) => void} */
 export function mountGame(host, settings) {
-  const frame = new Frame(host, "below");
+  const frame = new Frame(host);
   /** @type {Match<State>} */
   const match = new Match({ phase, reply, show, animate });
-  const rows = new Rows(press);
+  /** @type {Hand<number>} */
+  const hand = new Hand((hole) => match.play(next(match.state, hole)), redraw);
+  const rows = new Rows(hand);
   const setup = setupControls(settings.setup, true, begin);
-  const level = choice("Opponent", LEVELS, 2, begin);
+  const level = choice("Opponent", LEVELS, 2, redraw);
   const first = choice("First to move", MOVERS, "reader", begin);
-  const hints = toggle("Hints", () => match.awaitsReader && show(match.state));
-  const score = html("p", { class: "play-small" });
-  const limit = `After ${ROUNDS} turns each, the side with more pebbles wins.`;
+  const hints = toggle("Hints", redraw);
+  const record = html("p", { class: "play-small" });
 
-  setup.rules.append(html("p", { class: "play-small" }, limit));
+  setup.rules.append(html("p", { class: "play-small" }, LIMIT));
   frame.stage.append(rows.element);
   begin();
   frame.open(
-    row(match.undoButton, button("Reset", begin), hints.element),
-    row(...setup.sizes, level.element, first.element),
+    row(...match.buttons, hints.element),
+    pair(row(...setup.sizes), row(level.element, first.element)),
     setup.rules,
-    score,
+    record,
   );
 
   function begin() {
     const { holes, pebbles } = setup.value;
-    match.start({ board: opening(holes, pebbles), mover: first.value, turns: 0, sowings: [] });
+    match.start({ setup: setup.value, board: opening(holes, pebbles), mover: first.value, turns: 0, sowings: [] });
   }
 
   /** @param {State} state */
-  function playable({ board, turns }) {
-    return turns < 2 * ROUNDS ? moves(board, setup.value.options).map(({ hole }) => hole) : [];
+  function playable({ setup: { options }, board, turns }) {
+    return turns < 2 * ROUNDS ? moves(board, options).map(({ hole }) => hole) : [];
   }
 
   /** @param {State} state */
@@ -70,31 +83,24 @@ export function mountGame(host, settings) {
   }
 
   /** @type {(state: State, hole: number) => State} */
-  function next({ board, mover, turns }, hole) {
+  function next(state, hole) {
     /** @type {Sowing[]} */
     const sowings = [];
-    const { own, other } = turn(board, hole, setup.value.options, sowings).board;
-    return {
-      board: { own: other, other: own },
-      mover: mover === "reader" ? "computer" : "reader",
-      turns: turns + 1,
-      sowings,
-    };
+    const { own, other } = turn(state.board, hole, state.setup.options, sowings).board;
+    const mover = state.mover === "reader" ? "computer" : "reader";
+    return { ...state, board: { own: other, other: own }, mover, turns: state.turns + 1, sowings };
   }
 
-  /** @param {State} state */
+  /** @type {(state: State) => State} */
   function reply(state) {
-    return next(state, anyOf(strongestMoves(state.board, setup.value.options, level.value)).hole);
-  }
-
-  /** @param {number} hole */
-  function press(hole) {
-    if (match.awaitsReader && playable(match.state).includes(hole)) match.play(next(match.state, hole));
+    const { hole } = anyOf(strongestMoves(state.board, state.setup.options, level.value));
+    return { ...next(state, hole), weakest: Math.min(level.value, state.weakest ?? Infinity) };
   }
 
   /** @type {(state: State, live: () => boolean) => Promise<void>} */
   async function animate({ sowings, mover }, live) {
     const byFar = mover === "reader";
+    hand.offer([]);
     frame.say("computer", byFar ? "The computer sows…" : "You sow…");
     for (const sowing of isStill() ? [] : sowings.slice(0, 30)) {
       if (!live()) return;
@@ -106,38 +112,76 @@ export function mountGame(host, settings) {
 
   /** @param {State} state */
   function show(state) {
+    setup.value = state.setup;
+    first.value = match.history[0].mover;
+    hand.offer(taps(phase(state) === "reader" ? playable(state) : []));
+    const taken = turnsTaken(state);
+    if (phase(state) === "over" && outcome(state).lead > 0 && taken > 0) {
+      const { weakest = level.value } = state;
+      recordWin([state.setup, weakest, first.value], taken, new Map(LEVELS).get(weakest) ?? "");
+    }
+    draw(state);
+  }
+
+  /** @param {State} state */
+  function turnsTaken({ turns }) {
+    return (first.value === "reader" ? Math.ceil : Math.floor)(turns / 2);
+  }
+
+  /** A sowing is left to finish, and is followed by a fresh drawing. */
+  function redraw() {
+    if (!match.isAnimating) draw(match.state);
+  }
+
+  /** @param {State} state */
+  function draw(state) {
     const { board, mover, turns, sowings } = state;
-    const { holes, options } = setup.value;
+    const { holes, options } = state.setup;
     const now = phase(state);
-    const [near, far] = mover === "reader" ? [board.own, board.other] : [board.other, board.own];
+    const [near, far] = sides(state);
     const advised = hints.on && now === "reader" ? strongestMoves(board, options, 4).map(({ hole }) => hole) : [];
-    const open = now === "reader" ? playable(state) : [];
-    rows.draw({ near, far, sowing: sowings.at(-1), byFar: mover === "reader", playable: open, advised });
+    rows.draw({ near, far, sowing: sowings.at(-1), byFar: mover === "reader", advised });
+    record.textContent = score([state.setup, level.value, first.value]);
 
     const captured = total(sowings.map((sowing) => sowing.captured));
     const who = mover === "reader" ? "The computer lifted its" : "You lifted";
     const gain = captured > 0 ? counted(captured, "pebble") : "nothing";
     const news = turns > 0 ? `${who} ${holeName(holes, sowings[0].from)} and captured ${gain}.` : "";
-    const standing = `You have ${total(near)}, and the computer has ${total(far)}.`;
-    const contest = [setup.value, level.value, first.value];
     if (now === "over") {
-      const outOfTime = moves(board, options).length > 0;
-      const lead = outOfTime ? total(near) - total(far) : mover === "reader" ? -1 : 1;
-      const taken = Math.max(1, (first.value === "reader" ? Math.ceil : Math.floor)(turns / 2));
-      if (lead > 0) recordWin(contest, taken);
-      const verdict = lead > 0 ? `You win in ${counted(taken, "turn")}!` : lead < 0 ? "The computer wins." : "A draw.";
-      frame.say(now, verdict, news, outOfTime ? `${limit} ${standing}` : "");
+      const { lead, why } = outcome(state);
+      const taken = turnsTaken(state);
+      const win = taken > 0 ? `You win in ${counted(taken, "turn")}!` : "You win without a move.";
+      frame.say(now, lead > 0 ? win : lead < 0 ? "The computer wins." : "A draw.", news, why);
+    } else if (now === "computer") {
+      frame.say(now, "The computer is thinking…", news, standing(state));
     } else {
-      frame.say(
-        now,
-        now === "reader" ? "Your move: choose a hole to lift." : "The computer is thinking…",
-        news,
-        standing,
-      );
+      const objection = near[hand.miss?.place ?? -1]
+        ? "That turn would never end."
+        : "Choose a near hole with pebbles in it.";
+      frame.say(now, "Your move: choose a hole to lift.", hand.miss ? objection : news, standing(state));
     }
-    const record = shortestWin(contest);
-    score.textContent = record
-      ? `Your shortest win with these settings: ${counted(record, "turn")}.`
-      : "No win yet with these settings.";
   }
+}
+
+/** @param {State} state The reader's side comes first. */
+const sides = ({ board: { own, other }, mover }) => (mover === "reader" ? [own, other] : [other, own]);
+
+/** @param {State} state */
+function standing(state) {
+  const [near, far] = sides(state).map(total);
+  return `You have ${near}, and the computer has ${far}.`;
+}
+
+/**
+ * How far ahead the reader is at the end, and why it is the end.
+ * @param {State} state
+ */
+function outcome(state) {
+  const { board, mover, setup } = state;
+  if (moves(board, setup.options).length > 0) {
+    const [near, far] = sides(state).map(total);
+    return { lead: near - far, why: `${LIMIT} ${standing(state)}` };
+  }
+  const lack = defeat(board, setup.options) ?? "no turn that ends";
+  return mover === "reader" ? { lead: -1, why: `You have ${lack}.` } : { lead: 1, why: `The computer has ${lack}.` };
 }

@@ -1,5 +1,6 @@
 import { boardPicture, classes, set, svg } from "../kit/dom.js";
-import { operate } from "../kit/targets.js";
+import { Hand, taps } from "../kit/hand.js";
+import { Places, square } from "../kit/places.js";
 import { counted, listed } from "../kit/words.js";
 import { chihwangu, holeName } from "./rules.js";
 
@@ -12,7 +13,8 @@ const AXIS = 48;
 export class Matrix {
   element;
   #cells;
-  #rest;
+  #places;
+  #hand;
   /** The options that the cells were last worked out for. */
   #rules = "";
 
@@ -29,31 +31,37 @@ export class Matrix {
       width,
       down * PITCH + AXIS + 2,
     ]);
-    this.element.style.maxWidth = `${width * (across > 12 ? 1 : 1.4)}px`;
     this.#cells = Array.from({ length: across * down }, (_, index) => {
       const [x, y] = [index % across, Math.floor(index / across)];
-      const count = svg("text", { x: (x + 0.5) * PITCH, y: (y + 0.5) * PITCH, dy: ".35em" });
+      const centre = { x: (x + 0.5) * PITCH, y: (y + 0.5) * PITCH };
+      const count = svg("text", { ...centre, dy: ".35em" });
       const tile = svg("rect", { x: x * PITCH + 1, y: y * PITCH + 1, width: PITCH - 2, height: PITCH - 2, rx: 3 });
-      return { element: svg("g", {}, tile, count), count, x, y, holes: x + 2, pebbles: y + 1 };
+      return { element: svg("g", {}, tile, count), count, holes: x + 2, pebbles: y + 1, ...square(centre, PITCH) };
     });
     const axes = svg(
       "g",
-      { class: "play-axis", "aria-hidden": true, "text-anchor": "middle" },
+      { class: "play-axis play-matrix", "aria-hidden": true, "text-anchor": "middle" },
       svg("text", { x: (across * PITCH) / 2, y: -30 }, "Holes in a row"),
       svg("text", { transform: `translate(-33 ${(down * PITCH) / 2}) rotate(-90)` }, "Pebbles"),
     );
     for (const { x, y, holes, pebbles } of this.#cells) {
-      if (y === 0) axes.append(svg("text", { x: (x + 0.5) * PITCH, y: -7 }, String(holes)));
-      if (x === 0) axes.append(svg("text", { x: -13, y: (y + 0.5) * PITCH, dy: ".35em" }, String(pebbles)));
+      if (pebbles === 1) axes.append(svg("text", { x, y: -7 }, String(holes)));
+      if (holes === 2) axes.append(svg("text", { x: -13, y, dy: ".35em" }, String(pebbles)));
     }
     this.element.append(axes, ...this.#cells.map(({ element }) => element));
-    this.#rest = operate(this.#cells, (index) => press(this.#cells[index].holes, this.#cells[index].pebbles));
+    /** @type {Hand<number>} */
+    this.#hand = new Hand(
+      (index) => press(this.#cells[index].holes, this.#cells[index].pebbles),
+      () => {},
+    );
+    this.#places = new Places(this.element, this.#cells, this.#hand);
   }
 
   /** @param {Setup} setup */
   draw(setup) {
     const stale = this.#rules !== JSON.stringify(setup.options);
     this.#rules = JSON.stringify(setup.options);
+    this.#hand.offer(taps(this.#cells.keys()));
     this.#cells.forEach(({ element, count, holes, pebbles }, index) => {
       if (stale) {
         const winners = chihwangu(holes, pebbles, setup.options).map((hole) => holeName(holes, hole));
@@ -69,7 +77,7 @@ export class Matrix {
         class: classes({ "play-cell": true, filled: count.textContent, chosen }),
         "aria-pressed": chosen,
       });
-      if (chosen) this.#rest(index);
+      if (chosen) this.#places.rest(index);
     });
   }
 }

@@ -103,16 +103,26 @@ export function chihwangu(holes, pebbles, options) {
 }
 
 /**
+ * What the mover has been left with, if that loses the game.
+ * @param {Board} board
+ * @param {Options} options
+ */
+export function defeat({ own }, { ending }) {
+  if (total(own) === 0) return "no pebbles";
+  if (ending === "no_inner_pebbles" && total(own.slice(0, own.length / 2)) === 0) return "an empty inner row";
+  if (ending === "only_singles" && own.every((pebbles) => pebbles <= 1)) return "only single pebbles";
+  return undefined;
+}
+
+/**
  * Each turn that the mover may play, with the board as the next player sees it. There are none once the mover has lost.
  * @param {Board} board
  * @param {Options} options
  * @returns {{hole: number, board: Board}[]}
  */
 export function moves(board, options) {
-  const { own } = board;
-  if (options.ending === "no_inner_pebbles" && total(own.slice(0, own.length / 2)) === 0) return [];
-  if (options.ending === "only_singles" && own.every((pebbles) => pebbles <= 1)) return [];
-  return own.flatMap((pebbles, hole) => {
+  if (defeat(board, options)) return [];
+  return board.own.flatMap((pebbles, hole) => {
     const played = pebbles > 0 && turn(board, hole, options);
     return played && played.end !== "too long"
       ? [{ hole, board: { own: played.board.other, other: played.board.own } }]

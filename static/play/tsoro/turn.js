@@ -1,8 +1,9 @@
 // Steps through a first turn, alone or under the matrix of boards.
 
-import { button, enable, row, toggle } from "../kit/controls.js";
+import { button, enable, pair, row, toggle } from "../kit/controls.js";
 import { beat } from "../kit/dom.js";
 import { Frame } from "../kit/frame.js";
+import { Hand, taps } from "../kit/hand.js";
 import { Match } from "../kit/match.js";
 import { counted, listed } from "../kit/words.js";
 import { Rows } from "./board.js";
@@ -24,33 +25,35 @@ import { setupControls } from "./setup.js";
 
 /** @type {(host: HTMLElement, settings: Settings) => void} */
 export function mountTurn(host, settings) {
-  const frame = new Frame(host, "below");
+  const frame = new Frame(host);
   /** @type {Match<State>} */
   const match = new Match({ phase: () => "reader", show });
-  const rows = new Rows((hole) => jump({ ...lifted(match.state.setup, hole), done: 1 }));
+  const hand = new Hand(lift, draw);
+  const rows = new Rows(hand);
   const setup = setupControls(settings.setup, false, () => open(setup.value));
   const matrix =
     settings.mode === "matrix" &&
     new Matrix(settings.size, (holes, pebbles) => open({ ...setup.value, holes, pebbles }));
-  const step = button("Next sowing", () => jump({ ...match.state, done: match.state.done + 1 }));
+  const step = button("Next sowing", () => jump(onward(match.state)));
   const finish = button("To the end", () => jump({ ...match.state, done: match.state.sowings.length }));
   const running = toggle("Run", () => void run());
-  const hints = toggle("Winning holes", () => show(match.state));
+  const hints = toggle("Winning holes", draw);
   let runs = 0;
 
   hints.on = Boolean(matrix);
-  match.undoButton.addEventListener("click", () => (running.on = false));
+  for (const control of match.buttons) control.addEventListener("click", () => (running.on = false));
   frame.stage.append(...(matrix ? [matrix.element] : []), rows.element);
-  begin();
+  match.start(lifted(settings.setup, settings.hole ?? firstWinner(settings.setup)));
   frame.open(
-    row(step, running.element, finish, match.undoButton, button("Reset", begin)),
-    row(...setup.sizes, hints.element),
+    pair(row(step, running.element, finish), row(...match.buttons, hints.element)),
+    row(...setup.sizes),
     setup.rules,
   );
 
-  function begin() {
-    running.on = false;
-    match.start(lifted(settings.setup, settings.hole ?? firstWinner(settings.setup)));
+  /** @param {number} hole */
+  function lift(hole) {
+    const { state } = match;
+    jump(onward(isUnderWay(state) ? state : lifted(state.setup, hole)));
   }
 
   /** @param {State} state */
@@ -61,7 +64,8 @@ export function mountTurn(host, settings) {
 
   /** @param {Setup} chosen */
   function open(chosen) {
-    jump(lifted(chosen, firstWinner(chosen)));
+    running.on = false;
+    match.start(lifted(chosen, firstWinner(chosen)));
   }
 
   /** @param {Setup} chosen */
@@ -72,7 +76,7 @@ export function mountTurn(host, settings) {
   async function run() {
     const mine = ++runs;
     while (running.on && mine === runs && match.state.done < match.state.sowings.length) {
-      match.play({ ...match.state, done: match.state.done + 1 });
+      match.play(onward(match.state));
       await beat(900);
     }
     if (mine === runs) running.on = false;
@@ -80,6 +84,12 @@ export function mountTurn(host, settings) {
 
   /** @param {State} state */
   function show(state) {
+    hand.offer(taps(isUnderWay(state) ? [state.sowings[state.done].from] : Array(2 * state.setup.holes).keys()));
+    draw();
+  }
+
+  function draw() {
+    const { state } = match;
     const { sowings, done } = state;
     const { holes, pebbles, options } = state.setup;
     const sowing = done > 0 ? sowings[done - 1] : undefined;
@@ -87,7 +97,7 @@ export function mountTurn(host, settings) {
     const winners = hints.on ? chihwangu(holes, pebbles, options) : [];
     setup.value = state.setup;
     if (matrix) matrix.draw(state.setup);
-    rows.draw({ near: own, far: other, sowing, playable: [...own.keys()], advised: sowing ? [] : winners });
+    rows.draw({ near: own, far: other, sowing, advised: sowing ? [] : winners });
     for (const control of [step, finish, running.element]) enable(control, done < sowings.length);
 
     const names = winners.map((hole) => holeName(holes, hole));
@@ -98,7 +108,8 @@ export function mountTurn(host, settings) {
         sowings.length > 0 ? `Ready to sow from ${holeName(holes, sowings[0].from)}.` : "Choose a hole to lift.";
       frame.say("reader", task, `${counted(holes, "hole")} in a row, ${counted(pebbles, "pebble")} in each.`, hint);
     } else if (done < sowings.length) {
-      frame.say("reader", `Sowing ${done}.`, told(sowing, holes, true), hint);
+      const objection = `The turn goes on from ${holeName(holes, sowing.hole)}. Reset to choose another hole.`;
+      frame.say("reader", `Sowing ${done}.`, hand.miss ? objection : told(sowing, holes, true), hint);
     } else {
       frame.say(
         "over",
@@ -109,6 +120,12 @@ export function mountTurn(host, settings) {
     }
   }
 }
+
+/** @param {State} state */
+const isUnderWay = ({ sowings, done }) => done > 0 && done < sowings.length;
+
+/** @param {State} state */
+const onward = (state) => ({ ...state, done: state.done + 1 });
 
 /**
  * The whole first turn from a hole, with none of it shown yet.
