@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::places::{Change, PlaceKind, Places, Scene, distance, key};
-use super::{Gesture, stacks};
+use super::{Gesture, is_long, stacks};
 use crate::base::fault::Result;
 
 pub struct Guesser<'a> {
@@ -32,7 +32,8 @@ impl<'a> Guesser<'a> {
                 break;
             }
         }
-        Ok(Self { places, scenes, moves, signs: signs.unwrap_or_default() })
+        let signs = signs.filter(|_| is_long(moves)).unwrap_or_default();
+        Ok(Self { places, scenes, moves, signs })
     }
 
     /// For each move, its changes of the most telling kind: a piece's, say, and not a caption's.

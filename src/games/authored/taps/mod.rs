@@ -113,7 +113,7 @@ impl Survey {
     }
 }
 
-/// Whether play can go on past a second move, as that of a tiny game cannot.
+/// Whether play can go on past a second move. In a shorter game, a pattern may be chance.
 fn is_long(moves: &[Vec<usize>]) -> bool {
     let onward = |from: &usize| &moves[*from];
     moves[0].iter().flat_map(onward).flat_map(onward).next().is_some()
