@@ -25,7 +25,7 @@ async function unmounted(page, address) {
   let release;
   const held = new Promise((resolve) => (release = resolve));
   await page.goto("about:blank");
-  await page.route("**/play/kit/frame.js", (route) => held.then(() => route.fallback()), { times: 1 });
+  await page.route("**/play/kit/frame.js", (route) => held.then(() => route.fallback()));
   await page.goto(address, { waitUntil: "domcontentloaded" });
   return async () => {
     release();
