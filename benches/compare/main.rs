@@ -17,13 +17,14 @@ const UNCERTIFIED: &[&str] = &["--no-certify"];
 
 type Group = (&'static str, fn(&Bench));
 
-const GROUPS: [Group; 10] = [
+const GROUPS: [Group; 11] = [
     ("fox", fox_and_geese),
     ("heaps", heaps),
     ("rules", rules),
     ("games", games),
     ("prover", prover),
     ("theorems", theorems),
+    ("choices", choices),
     ("primes", primes),
     ("pages", pages),
     ("book", book),
@@ -128,6 +129,15 @@ fn theorems(bench: &Bench) {
     let asserted = String::from_iter(blocks);
     let ours = bench.block(&(read("theorems-prelude.quod") + &asserted), &[]);
     report(&format!("{} theorems, certified", claims.len()), ours);
+}
+
+fn choices(bench: &Bench) {
+    for row in read("choices.tsv").lines() {
+        let [name, holds, claim] = Vec::from_iter(row.split('\t'))[..] else { continue };
+        let code =
+            format!("{}assert {claim} == ('{holds}' == 'true')", read("choices-prelude.quod"));
+        compare(name, bench.block(&code, &[]), "unchecked", Some(bench.block(&code, UNCERTIFIED)));
+    }
 }
 
 fn prover(bench: &Bench) {

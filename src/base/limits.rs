@@ -20,6 +20,8 @@ pub struct Limits {
     pub positions: u64,
     /// States in one automaton.
     pub automaton_states: u64,
+    /// Conflicts in one search of too many choices to list.
+    pub conflicts: u64,
     /// Macro expansions in one formula.
     pub macro_expansion: u64,
     /// Size of one file, in megabytes.
@@ -38,6 +40,7 @@ impl Default for Limits {
             number_size: 10_000_000,
             positions: 10_000_000,
             automaton_states: 2_000_000,
+            conflicts: 2_000_000,
             macro_expansion: 10_000,
             file_size: 64,
             solver_memory: 4_000,

@@ -20,4 +20,5 @@ pub static LIBRARY: Standard = Standard::with(
     ],
     &[("wythoff", heap::wythoff)],
     prove::claims::prove,
+    prove::claims::search,
 );

@@ -7,6 +7,8 @@ pub mod rules;
 
 pub mod chain;
 
+pub mod clauses;
+
 pub mod fox;
 
 pub mod graph;

@@ -2,5 +2,6 @@
 
 pub mod automatic;
 pub mod evaluate;
+pub mod finite;
 pub mod lower;
 pub mod term;

@@ -85,6 +85,14 @@ pub fn tex_of_numeral(text: &str) -> String {
     grouped.replace('%', "\\%").replace('_', "\\_").replace('…', "{\\ldots}")
 }
 
+pub fn superscript(power: i64) -> String {
+    let raise = |digit: char| match digit.to_digit(10) {
+        Some(digit) => ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'][digit as usize],
+        None => '⁻',
+    };
+    power.to_string().chars().map(raise).collect()
+}
+
 pub fn group_digits(digits: &str, separator: char, size: usize) -> String {
     let mut grouped = String::new();
     for (at, digit) in digits.chars().enumerate() {

@@ -20,7 +20,7 @@ use dashu_base::{BitTest, DivEuclid, RemEuclid, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
-pub use format::{FormatSpec, group_digits, tex_of_numeral};
+pub use format::{FormatSpec, group_digits, superscript, tex_of_numeral};
 pub use numeral::{Grain, Notation, Numeral, TIGHT_COMMA};
 use real::{Operation, Real};
 pub use surd::Surd;

@@ -6,4 +6,6 @@ mod positivity;
 
 mod deduction;
 
+mod sat;
+
 pub mod claims;

@@ -3,7 +3,7 @@
 use super::axis::{Axis, Scale, TickFormat};
 use crate::base::fault::{Result, bail};
 use crate::figure::svg::text_width;
-use crate::number::{Number, group_digits};
+use crate::number::{Number, group_digits, superscript};
 
 pub const TEXT_PIXELS: f64 = 13.0;
 pub const UPRIGHT_STEPS: f64 = 6.0;
@@ -77,11 +77,7 @@ impl Step {
 
     fn scientific(self) -> String {
         let (Self { digits, power }, magnitude) = (self.trimmed(), self.magnitude());
-        let raise = |digit: char| match digit.to_digit(10) {
-            Some(digit) => ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'][digit as usize],
-            None => '⁻',
-        };
-        let raised: String = magnitude.to_string().chars().map(raise).collect();
+        let raised = superscript(magnitude.into());
         let lead = Self { digits, power: power - magnitude }.decimal();
         match (digits, magnitude) {
             (0, _) | (_, 0) => lead,

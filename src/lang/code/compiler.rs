@@ -44,7 +44,7 @@ pub(super) struct Compiler {
     /// The variables that surely have a value here.
     pub assigned: FxHashSet<Local>,
     /// The ops that nothing has paid for yet.
-    unpaid: usize,
+    pub unpaid: usize,
     registers: FxHashMap<Local, Register>,
     /// The registers that have held a variable.
     variables: FxHashSet<usize>,

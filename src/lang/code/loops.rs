@@ -279,6 +279,16 @@ impl Compiler {
                 let operands = [tally, state, state.plus(1), state.plus(2)].map(Operand::from);
                 self.rare(Rare::Describe { site }, &operands);
             }
+            let is_range = matches!(&clause.source.kind, ExprKind::Call(callee, _) if callee.as_global() == Some("range"));
+            if is_lazy && !is_range {
+                let (locals, values) = self.surroundings(search, at);
+                let operands = [vec![tally.into(), state.into()], values].concat();
+                // The op is nearly always skipped, so it is not charged.
+                let unpaid = self.unpaid;
+                self.emit(Op::IfLong { state });
+                self.rare_into(state, Rare::Pace { site, clause: at, locals }, &operands);
+                self.unpaid = unpaid;
+            }
             state
         };
         self.each_case(state, clause, |this| this.search(search, at + 1));
@@ -298,8 +308,12 @@ impl Compiler {
         self.rare(Rare::Call { kinds, is_outcome: false }, &operands).into()
     }
 
-    /// Gives the jumps to where the clause's loop has ended.
-    fn ask_prover(&mut self, search: &mut Search, clause: usize) -> [Label; 2] {
+    /// The variables that a clause and the later ones may read, each with its operand.
+    fn surroundings(
+        &mut self,
+        search: &Search,
+        clause: usize,
+    ) -> (Vec<(Local, Option<Home>)>, Vec<Operand>) {
         let cases = search.cases;
         let mut bound = Vec::new();
         cases.clauses[..clause]
@@ -312,12 +326,19 @@ impl Compiler {
         let read = parts.chain([&cases.element]).flat_map(Expr::free_vars);
         let outer = read.filter(|var| var.local().is_some_and(|local| !own.contains(local)));
         let mut locals = Vec::new();
-        let mut operands = vec![search.tally.into()];
+        let mut operands = Vec::new();
         for local in bound.into_iter().chain(outer).filter_map(|var| var.local()) {
             let place = self.locate_local(local);
             operands.push(place.unwrap_or(search.tally).into());
             locals.push((local.clone(), place.err()));
         }
+        (locals, operands)
+    }
+
+    /// Gives the jumps to where the clause's loop has ended.
+    fn ask_prover(&mut self, search: &mut Search, clause: usize) -> [Label; 2] {
+        let (locals, mut operands) = self.surroundings(search, clause);
+        operands.insert(0, search.tally.into());
         self.span = self.code.quantifiers[search.site].span;
         let answer = self.rare(Rare::Prove { site: search.site, clause, locals }, &operands).into();
         let has_no_case = self.emit(Op::JumpNone { when: true, test: answer, target: 0 });

@@ -419,6 +419,10 @@ pub enum Op {
     IfDetailed {
         tally: Register,
     },
+    /// Skips the next op, unless the loop that has begun is over all of a long selection.
+    IfLong {
+        state: Register,
+    },
     EndQuantifier {
         to: Register,
         tally: Register,
@@ -524,6 +528,12 @@ pub enum Rare {
     /// The tally. Gives the prover's answer for this clause and the later ones, or `None` for no
     /// case.
     Prove {
+        site: usize,
+        clause: usize,
+        locals: Vec<(Local, Option<Home>)>,
+    },
+    /// The tally, a long selection, and the same variables. Gives the items that the clause is to try.
+    Pace {
         site: usize,
         clause: usize,
         locals: Vec<(Local, Option<Home>)>,

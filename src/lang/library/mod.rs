@@ -31,8 +31,8 @@ pub use cache::{Cached, memo_steps};
 use rustc_hash::FxHashMap;
 
 use super::code::{Code, DOMAINS};
-use super::machine::{Engine, Library, Question};
-use super::value::{Bound, Builtin, Role, Truth, Value};
+use super::machine::{Engine, Finding, Library, Question};
+use super::value::{Bound, Builtin, Role, Selection, Truth, Value};
 use crate::base::fault::{Fault, Result};
 use crate::number::Number;
 
@@ -104,11 +104,15 @@ const REFUSED: &[(&str, &str)] = &[
     ),
 ];
 
+type Prover = fn(&Engine, &Question) -> Result<Truth>;
+type Searcher = fn(&Engine, &Question, &Selection, u64) -> Result<Finding>;
+
 /// The language's own library, with what the rest of quod adds to it.
 pub struct Standard {
     tables: &'static [&'static [Builtin]],
     constants: &'static [Constant],
-    prover: fn(&Engine, &Question) -> Result<Truth>,
+    prover: Prover,
+    searcher: Searcher,
     by_name: OnceLock<FxHashMap<&'static str, &'static Builtin>>,
 }
 
@@ -116,9 +120,10 @@ impl Standard {
     pub const fn with(
         tables: &'static [&'static [Builtin]],
         constants: &'static [Constant],
-        prover: fn(&Engine, &Question) -> Result<Truth>,
+        prover: Prover,
+        searcher: Searcher,
     ) -> Self {
-        Self { tables, constants, prover, by_name: OnceLock::new() }
+        Self { tables, constants, prover, searcher, by_name: OnceLock::new() }
     }
 
     pub fn builtins(&self) -> impl Iterator<Item = &'static Builtin> {
@@ -182,5 +187,15 @@ impl Library for Standard {
 
     fn prove(&self, engine: &Engine, question: &Question) -> Result<Truth> {
         (self.prover)(engine, question)
+    }
+
+    fn search(
+        &self,
+        engine: &Engine,
+        question: &Question,
+        selection: &Selection,
+        effort: u64,
+    ) -> Result<Finding> {
+        (self.searcher)(engine, question, selection, effort)
     }
 }

@@ -9,6 +9,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::evidence::{Certificate, Evidence, Trial, add_once};
 use super::history::History;
 use super::modules::Modules;
+use super::pacing::Finding;
 use super::quantifiers::{Question, Watch};
 use super::stack::Stack;
 use crate::base::context::Context;
@@ -18,8 +19,8 @@ use crate::base::source::{Folder, ReadError, SourceFile, Span};
 use crate::lang::code::{Code, Literal, compile_part};
 use crate::lang::syntax::{Expr, Local, Name};
 use crate::lang::value::{
-    Argument, Builtin, Function, Handle, Namespace, Object, Reader, Role, Site, Truth, Unit, Value,
-    Variable,
+    Argument, Builtin, Function, Handle, Namespace, Object, Reader, Role, Selection, Site, Truth,
+    Unit, Value, Variable,
 };
 use crate::number::{Notation, Number};
 
@@ -39,6 +40,15 @@ pub trait Library: Sync {
     fn module(&self, name: &str) -> Option<Arc<Code>>;
 
     fn prove(&self, engine: &Engine, question: &Question) -> Result<Truth>;
+
+    /// The question's first clause draws on `selection`, which would take `effort` steps to list.
+    fn search(
+        &self,
+        engine: &Engine,
+        question: &Question,
+        selection: &Selection,
+        effort: u64,
+    ) -> Result<Finding>;
 }
 
 /// What all pages of one build have in common.

@@ -15,6 +15,7 @@ use dashu_int::IBig;
 use super::Engine;
 use super::evidence::Trial;
 use super::folds;
+use super::pacing::Paced;
 use super::stack::Frame;
 use crate::base::fault::{Fault, Result, bail};
 use crate::base::source::Span;
@@ -118,7 +119,7 @@ struct Search {
     wants_detail: bool,
     ranges: Vec<String>,
     is_bounded: bool,
-    is_infinite: bool,
+    is_uncounted: bool,
 }
 
 impl Object for RefCell<Search> {
@@ -133,7 +134,7 @@ fn search_of(tally: Tally, wants_detail: bool) -> Value {
         wants_detail,
         ranges: Vec::new(),
         is_bounded: false,
-        is_infinite: false,
+        is_uncounted: false,
     }))
 }
 
@@ -220,7 +221,7 @@ pub fn open_domain(
     let site = site_of(frame, site);
     let mut search = detailed(site.is_any, frame.at(tally))?.borrow_mut();
     let Some(last) = &domain.test_to else {
-        search.is_infinite = true;
+        search.is_uncounted = true;
         search.tally.truth.standing = search.tally.truth.standing.max(Standing::Proved);
         return Ok(Value::None);
     };
@@ -270,6 +271,16 @@ impl Search {
     }
 }
 
+/// Notes the cases that a search has passed over, which may be too many to count.
+pub fn count_unlisted(tally: &Value, cases: Option<u64>, covered: Option<String>) {
+    if let Some(mut search) = tally.downcast::<RefCell<Search>>().map(RefCell::borrow_mut) {
+        let total = cases.and_then(|cases| cases.checked_add(search.tally.cases));
+        search.is_uncounted |= total.is_none();
+        search.tally.cases = total.unwrap_or(search.tally.cases);
+        search.tally.truth.cover(covered.as_slice());
+    }
+}
+
 /// Keeps the case that ended the search. The prover's answer has the rest of it.
 pub fn keep_example(tally: &Value, case: &Value, example: Vec<(Name, Value)>, is_proved: bool) {
     let Some(mut search) = tally.downcast::<RefCell<Search>>().map(RefCell::borrow_mut) else {
@@ -313,6 +324,35 @@ impl Engine {
         Ok(if truth.cases == Some(0) { Value::None } else { truth.into() })
     }
 
+    /// The items of a clause's source, which is a long selection.
+    pub(super) fn pace(
+        &self,
+        frame: Frame,
+        (site, clause): (usize, usize),
+        [tally, items]: [&Value; 2],
+        locals: Vec<(Local, Value)>,
+    ) -> Value {
+        let site = site_of(frame, site);
+        // A list is the argument of the page's own `all`.
+        let is_steady = !matches!(tally, Value::List(_))
+            && !locals.iter().any(|(local, _)| local.is_unsteady());
+        let (Value::Stream(stream), Some(comprehension), true) = (items, &site.cases, is_steady)
+        else {
+            return items.clone();
+        };
+        let paced = Paced {
+            engine: self.handle(),
+            stream: stream.clone(),
+            is_any: site.is_any,
+            comprehension: comprehension.clone(),
+            clause,
+            locals,
+            namespace: frame.function().unit.namespace.clone(),
+            tally: tally.clone(),
+        };
+        paced.into_stream(stream.selection(|selection| selection.size).unwrap_or(0))
+    }
+
     #[inline(never)]
     pub(super) fn end_quantifier(&self, frame: Frame, tally: Register, site: u32) -> Result<Value> {
         let site = site_of(frame, site as usize);
@@ -334,7 +374,7 @@ impl Engine {
                 }
                 let inner = std::mem::take(&mut tally.truth.ranges);
                 tally.truth.cover(&[&search.ranges[..], &inner].concat());
-                tally.truth.cases = (!search.is_infinite).then_some(tally.cases);
+                tally.truth.cases = (!search.is_uncounted).then_some(tally.cases);
                 let had_case = tally.cases > 0;
                 (tally.finish(search.wants_detail), had_case)
             }

@@ -6,7 +6,7 @@ use super::{Engine, folds, quantifiers, set_attribute};
 use crate::base::fault::{Fault, Raised, Result, raise};
 use crate::base::meter;
 use crate::lang::code::{Home, Operand, Rare, Register};
-use crate::lang::syntax::{ArgumentKind, Conversion, Name};
+use crate::lang::syntax::{ArgumentKind, Conversion, Local, Name};
 use crate::lang::value::{
     Args, Bounds, Class, Descriptor, Dict, Entries, Function, Members, Standing, Truth, Value,
 };
@@ -177,14 +177,14 @@ impl Engine {
                 Value::None
             }
             (Rare::Prove { site, clause, locals }, [_, values @ ..]) => {
-                let known = locals.iter().zip(values).filter_map(|((local, home), value)| {
-                    Some((
-                        local.clone(),
-                        home.map_or_else(|| held(value), |home| variable_at(frame, home).get())?,
-                    ))
-                });
-                self.ask_prover(frame, *site, *clause, known.collect())?
+                self.ask_prover(frame, *site, *clause, with_values(frame, locals, values))?
             }
+            (Rare::Pace { site, clause, locals }, [tally, items, values @ ..]) => self.pace(
+                frame,
+                (*site, *clause),
+                [tally, items],
+                with_values(frame, locals, values),
+            ),
             (Rare::Example { names, is_proved }, [tally, case, values @ ..]) => {
                 let example = names
                     .iter()
@@ -352,4 +352,17 @@ fn match_mapping(subject: &Value, keys: &[Value]) -> Result<Option<Value>> {
     let rest = Dict::new(dict.read().duplicate()?);
     let found = keys.iter().map(|key| rest.remove(key)).collect::<Result<Option<Vec<_>>>>()?;
     Ok(found.map(|values| Value::tuple(values.into_iter().chain([Value::Dict(rest)]))))
+}
+
+/// Those of the variables that have a value.
+fn with_values(
+    frame: Frame,
+    locals: &[(Local, Option<Home>)],
+    values: &[Value],
+) -> Vec<(Local, Value)> {
+    let known = locals.iter().zip(values).filter_map(|((local, home), value)| {
+        let value = home.map_or_else(|| held(value), |home| variable_at(frame, home).get())?;
+        Some((local.clone(), value))
+    });
+    known.collect()
 }

@@ -475,6 +475,11 @@ impl Engine {
                             next = next.wrapping_add(1);
                         }
                     }
+                    Op::IfLong { state } => {
+                        if !matches!(frame.get(state), Value::Stream(stream) if stream.is_long()) {
+                            next = next.wrapping_add(1);
+                        }
+                    }
                     Op::EndQuantifier { to, tally, site } => {
                         frame.set(to, attempt!(self.end_quantifier(frame, tally, site)))
                     }

@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 
 use super::journal::Guard;
-use super::{Dict, Handle, List, Tuple, Value};
+use super::{Dict, Handle, List, Selection, Tuple, Value};
 use crate::base::fault::{Fault, Raised, Result, raise};
 use crate::base::meter;
 use crate::lang::code::Progress;
@@ -25,6 +25,10 @@ pub trait Source: 'static {
     /// What a generator returned.
     fn result(&mut self) -> Value {
         Value::None
+    }
+
+    fn selection(&self) -> Option<&Selection> {
+        None
     }
 }
 
@@ -97,6 +101,21 @@ impl Stream {
         self.progress.set(Progress::Finished);
         *source = None;
         Ok(())
+    }
+
+    /// Looks at the selection that it gives the tuples of.
+    pub fn selection<T>(&self, look: impl FnOnce(&Selection) -> T) -> Option<T> {
+        self.source.try_borrow().ok()?.as_ref()?.selection().map(look)
+    }
+
+    /// Whether all of a long selection is still to come.
+    pub fn is_long(&self) -> bool {
+        self.progress() == Progress::Fresh && self.selection(Selection::is_long) == Some(true)
+    }
+
+    /// Makes each later draw fail.
+    pub fn spoil(&self, fault: Fault) {
+        self.source.replace(Some(Box::new(move || Err(fault.clone()))));
     }
 
     pub fn result(&self) -> Value {

@@ -1,3 +1,4 @@
+mod choices;
 mod meaning;
 mod random;
 mod refusals;

@@ -1,0 +1,102 @@
+use super::*;
+use crate::base::limits::Limits;
+
+const PRELUDE: &str = include_str!("../../../../tests/cases/choices-prelude.quod");
+
+/// With too few steps to list the smallest of them.
+fn hurried() -> Context {
+    Context { limits: Limits { steps: 100_000_000, ..Limits::default() }, ..Context::default() }
+}
+
+#[test]
+fn puzzles_with_too_many_cases_to_list_are_settled() {
+    on_page_in(hurried(), PRELUDE, |judge| {
+        for row in include_str!("../../../../tests/cases/choices.tsv").lines() {
+            let [name, expected, claim] = row.split('\t').collect::<Vec<_>>()[..] else { panic!() };
+            match (judge.outcome(claim), expected) {
+                (Outcome::True(_), "true") | (Outcome::False(_), "false") => {}
+                (outcome, _) => panic!("{name}: {outcome:?}"),
+            }
+        }
+    });
+}
+
+#[test]
+fn the_evidence_says_what_was_covered_and_who_checked_it() {
+    for certify in [true, false] {
+        on_page_in(Context { certify, ..hurried() }, PRELUDE, |judge| {
+            let claim =
+                judge.excerpt("all(has_progression(c, 4) for c in product(range(2), repeat=35))");
+            let (truth, grounds) =
+                judge.page.check(&claim, |value| Ok(Truth::of(&value).unwrap())).unwrap();
+            assert_eq!((truth.standing, truth.cases), (Standing::Computed, Some(1 << 35)));
+            assert_eq!(truth.ranges, ["all 2³⁵ choices of c"]);
+            assert!(grounds.evidence.solved[0].contains("all 2³⁵ choices"));
+            assert_eq!(grounds.evidence.is_uncertified, !certify);
+        });
+    }
+}
+
+#[test]
+fn an_early_case_is_the_one_that_a_list_finds() {
+    on_page("", |judge| {
+        judge.refutes("all(sum(c[-2:]) < 2 for c in product(range(2), repeat=3))", "c = (0, 1, 1)");
+        let first = format!("c = ({}1, 1)", "0, ".repeat(48));
+        judge.refutes("all(sum(c) < 2 for c in product(range(2), repeat=50))", &first);
+    });
+}
+
+#[test]
+fn what_a_search_cannot_settle_never_passes() {
+    let prelude = "
+log = []
+def noted(c):
+    if all(c): log.append(c)
+    return True
+def caught(c):
+    try: return 1 // (40 - sum(c)) < 5
+    except ZeroDivisionError: return False
+def spun(c):
+    while all(c): pass
+    return True
+def bits(): return product(range(2), repeat=40)
+";
+    let limits = Limits { steps: 8_000_000, conflicts: 500, ..Limits::default() };
+    on_page_in(Context { limits, ..Context::default() }, prelude, |judge| {
+        for (claim, reason) in [
+            ("all(1 / (40 - sum(c)) > 0 for c in bits())", "this happens at (1, 1, 1"),
+            ("all(c[sum(c)] < 2 for c in bits())", "this happens at (1, 1, 1"),
+            ("all(noted(c) for c in bits())", "too many cases to list"),
+            ("all(caught(c) for c in bits())", "this kind of statement"),
+            ("all(spun(c) for c in bits())", "past 256 rounds"),
+            ("all(c[0] < 2 for c in bits() if sum(c) > 40)", "vacuous"),
+            ("all(c[0] < 2 for c in bits() if c[0] != c[1] != c[2] != c[0])", "vacuous"),
+            ("all(f() < 1 for f in [lambda: c[0]] for c in bits())", "a later one's name"),
+            (
+                "not any(all(a != b for a, b in combinations(c, 2)) for c in product(range(12), repeat=13))",
+                "`conflicts`",
+            ),
+        ] {
+            match judge.outcome(claim) {
+                Outcome::Unknown(message) => {
+                    assert!(message.contains(reason), "{claim}: {message}")
+                }
+                outcome => panic!("{claim}: {outcome:?}"),
+            }
+        }
+    });
+}
+
+#[test]
+fn an_iterator_that_was_searched_gives_no_stray_items() {
+    on_page("", |judge| {
+        let made = "cs = product(range(2), repeat=40)\n";
+        judge.proves(&format!("{made}all(sum(c) < 41 for c in cs) and next(cs, None) is None"));
+        let outcome =
+            judge.outcome(&format!("{made}any(sum(c) == 39 for c in cs) and len(next(cs)) > 0"));
+        assert!(
+            matches!(&outcome, Outcome::Error(message) if message.contains("skipped")),
+            "{outcome:?}"
+        );
+    });
+}
