@@ -160,6 +160,13 @@ impl Lowering {
         self.branch(test, side).map(drop)
     }
 
+    pub fn leave_if(&mut self, test: Bit, exit: Exit, value: &Form) -> Result<()> {
+        self.when(test, |this| {
+            this.paths.escape(exit, value.clone());
+            Ok(())
+        })
+    }
+
     /// Runs a construct that can be left early, and gives what it ends with.
     pub fn catching(&mut self, work: impl FnOnce(&mut Self, Exit) -> Result<Form>) -> Result<Form> {
         let depth = self.paths.open.len();

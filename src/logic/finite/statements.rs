@@ -1,6 +1,5 @@
 //! The bodies of functions.
 
-use super::circuit::Bit;
 use super::expressions::Scope;
 use super::form::{Entry, Form, Kind};
 use super::paths::Exit;
@@ -144,14 +143,12 @@ impl Lowering {
         while !self.paths.is_dead() {
             let before = self.paths.current();
             let goes_on = self.condition(test, flow.scope)?;
-            self.branch(goes_on, |this, goes_on| {
-                match goes_on {
-                    true => this.round(body, flow)?,
-                    false => this.paths.escape(ends, Form::NONE),
-                }
-                Ok(Form::NONE)
-            })?;
-            open_rounds += usize::from(goes_on != Bit::TRUE || self.paths.current() != before);
+            self.leave_if(!goes_on, ends, &Form::NONE)?;
+            if self.paths.is_dead() {
+                break;
+            }
+            self.round(body, flow)?;
+            open_rounds += usize::from(self.paths.current() != before);
             if open_rounds > MOST_OPEN_ROUNDS && !self.paths.is_dead() {
                 return Err(beyond(&format!("follow this loop past {MOST_OPEN_ROUNDS} rounds")));
             }

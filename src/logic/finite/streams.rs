@@ -249,10 +249,7 @@ impl Lowering {
         self.catching(|this, exit| {
             this.drive(items, &|this, case| {
                 let decides = this.decides(is_any, &case)?;
-                this.when(decides, |this| {
-                    this.paths.escape(exit, Form::Known(is_any.into()));
-                    Ok(())
-                })
+                this.leave_if(decides, exit, &Form::Known(is_any.into()))
             })?;
             Ok(Form::Known((!is_any).into()))
         })

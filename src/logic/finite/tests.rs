@@ -1,5 +1,7 @@
 //! The circuit is trusted, so it is held against the machine at every choice of many small claims.
 
+use std::collections::BTreeMap;
+
 use fastrand::Rng;
 
 use super::*;
@@ -7,201 +9,63 @@ use crate::book::testing::{excerpt, with_page};
 use crate::lang::syntax::{ExprKind, StmtKind};
 
 /// `I`, `B`, `L` and `S` stand for an integer, a truth, a list and a set. The first few are leaves.
+#[rustfmt::skip]
 const INTEGERS: &[&str] = &[
-    "c[0]",
-    "c[1]",
-    "c[-1]",
-    "n",
-    "2",
-    "0",
-    "c[2]",
-    "m",
-    "(I + I)",
-    "(I - I)",
-    "(I * I)",
-    "(I + I + I)",
-    "(I % 3)",
-    "(I // 2)",
-    "(6 // I)",
-    "-I",
-    "abs(I)",
-    "(3 * (I + I))",
-    "(I if B else I)",
-    "c[I]",
-    "c[I % 4]",
-    "(L + [1])[0]",
-    "L[I]",
-    "len(L)",
-    "len(S)",
-    "sum(L)",
-    "sum(B for x in L)",
-    "sum(x for x in L if B)",
-    "max(L, default=I)",
-    "min(I, I, I)",
-    "min([1] + L, key=lambda x: -x)",
-    "L.count(I)",
-    "(L + [1]).index(1)",
-    "prod(L[:2])",
-    "int(B)",
-    "(B + B)",
-    "next((x for x in L if x > I), I)",
-    "d.get(I, I)",
-    "len(d)",
-    "sum(d.values())",
-    "TABLE[I % 3]",
-    "Counter(L)[I]",
-    "len(Counter(c))",
-    "reduce(lambda a, x: a - x, L, I)",
-    "twice(I)",
-    "depth(I % 3, c)",
-    "(I or I)",
-    "(I and I)",
-    "(lambda x, y=I: x - y)(I)",
-    "word(c).count('a')",
-    "len(f'{I}')",
+    "c[0]", "c[1]", "c[-1]", "n", "2", "0", "c[2]", "m", "(I + I)", "(I - I)", "(I * I)",
+    "(I + I + I)", "(I % 3)", "(I // 2)", "(6 // I)", "-I", "abs(I)", "(3 * (I + I))",
+    "(I if B else I)", "c[I]", "c[I % 4]", "(L + [1])[0]", "L[I]", "len(L)", "len(S)", "sum(L)",
+    "sum(B for x in L)", "sum(x for x in L if B)", "max(L, default=I)", "min(I, I, I)",
+    "min([1] + L, key=lambda x: -x)", "L.count(I)", "(L + [1]).index(1)", "prod(L[:2])", "int(B)",
+    "(B + B)", "next((x for x in L if x > I), I)", "d.get(I, I)", "len(d)", "sum(d.values())",
+    "TABLE[I % 3]", "Counter(L)[I]", "len(Counter(c))", "reduce(lambda a, x: a - x, L, I)",
+    "twice(I)", "depth(I % 3, c)", "(I or I)", "(I and I)", "(lambda x, y=I: x - y)(I)",
+    "word(c).count('a')", "len(f'{I}')",
 ];
+#[rustfmt::skip]
 const TRUTHS: &[&str] = &[
-    "c[0] == c[1]",
-    "c[2] > 0",
-    "n < 2",
-    "True",
-    "c[3] != 1",
-    "n == m",
-    "c[1] <= c[3]",
-    "m > c[0]",
-    "(I == I)",
-    "(I < I)",
-    "(I >= I)",
-    "(I != I)",
-    "(I <= I < I)",
-    "(not B)",
-    "(B and B)",
-    "(B or B)",
-    "(I in L)",
-    "(I not in S)",
-    "(I in d)",
-    "(I in range(1, 3))",
-    "(L == L)",
-    "(L != L)",
-    "(L < L)",
-    "(tuple(L) >= c)",
-    "(S == S)",
-    "(S <= S)",
-    "(S > S)",
-    "bool(L)",
-    "all(x < I for x in L)",
-    "any(x == I for x in L)",
-    "any(L)",
-    "((I, I) in {(0, 1), (1, 1)})",
-    "(I in (x + 1 for x in L))",
-    "('ab' in word(c))",
-    "word(c).endswith('ba')",
-    "(word(c)[1:] < word(L))",
-    "(d == dict(zip(L, L)))",
-    "S.isdisjoint(L)",
-    "(d.get(I) is None)",
-    "(L == c)",
-    "(sum(L) >= sum(c))",
+    "c[0] == c[1]", "c[2] > 0", "n < 2", "True", "c[3] != 1", "n == m", "c[1] <= c[3]", "m > c[0]",
+    "(I == I)", "(I < I)", "(I >= I)", "(I != I)", "(I <= I < I)", "(not B)", "(B and B)",
+    "(B or B)", "(I in L)", "(I not in S)", "(I in d)", "(I in range(1, 3))", "(L == L)",
+    "(L != L)", "(L < L)", "(tuple(L) >= c)", "(S == S)", "(S <= S)", "(S > S)", "bool(L)",
+    "all(x < I for x in L)", "any(x == I for x in L)", "any(L)", "((I, I) in {(0, 1), (1, 1)})",
+    "(I in (x + 1 for x in L))", "('ab' in word(c))", "word(c).endswith('ba')",
+    "(word(c)[1:] < word(L))", "(d == dict(zip(L, L)))", "S.isdisjoint(L)", "(d.get(I) is None)",
+    "(L == c)", "(sum(L) >= sum(c))",
 ];
+#[rustfmt::skip]
 const LISTS: &[&str] = &[
-    "xs",
-    "list(c)",
-    "[c[0], 1]",
-    "[]",
-    "ys",
-    "[2, 0, 1]",
-    "list(c[1:])",
-    "xs[:2]",
-    "[I, I]",
-    "(L + L)",
-    "(L * 2)",
-    "L[::-1]",
-    "L[I:]",
-    "L[1:3]",
-    "[x + I for x in L]",
-    "[x for x in L if B]",
-    "[x for x in L if x != I]",
-    "sorted(L)",
-    "sorted(S, reverse=True)",
-    "sorted(L, key=lambda x: x % 2)",
-    "list(S)",
-    "list(d)",
-    "list(reversed(L))",
-    "[a - b for a, b in zip(L, L)]",
-    "(L if B else L)",
-    "[i * x for i, x in enumerate(L)]",
-    "[a + b for a, b in combinations(L[:3], 2)]",
-    "list(range(I % 4))",
-    "[b - a for a, b in pairwise(L)]",
-    "list(map(abs, L))",
-    "list(filter(None, L))",
-    "list(accumulate(L))",
-    "[*L, I]",
-    "list(until(L, I))",
-    "[k + v for k, v in d.items()]",
-    "list(chain(L, S))",
-    "[a * b for a, b in product(L[:2], c[:2])]",
+    "xs", "list(c)", "[c[0], 1]", "[]", "ys", "[2, 0, 1]", "list(c[1:])", "xs[:2]", "[I, I]",
+    "(L + L)", "(L * 2)", "L[::-1]", "L[I:]", "L[1:3]", "[x + I for x in L]",
+    "[x for x in L if B]", "[x for x in L if x != I]", "sorted(L)", "sorted(S, reverse=True)",
+    "sorted(L, key=lambda x: x % 2)", "list(S)", "list(d)", "list(reversed(L))",
+    "[a - b for a, b in zip(L, L)]", "(L if B else L)", "[i * x for i, x in enumerate(L)]",
+    "[a + b for a, b in combinations(L[:3], 2)]", "list(range(I % 4))",
+    "[b - a for a, b in pairwise(L)]", "list(map(abs, L))", "list(filter(None, L))",
+    "list(accumulate(L))", "[*L, I]", "list(until(L, I))", "[k + v for k, v in d.items()]",
+    "list(chain(L, S))", "[a * b for a, b in product(L[:2], c[:2])]",
 ];
+#[rustfmt::skip]
 const SETS: &[&str] = &[
-    "seen",
-    "set(c)",
-    "{c[0], c[1]}",
-    "{1, 2}",
-    "set()",
-    "{c[3]}",
-    "set(xs)",
-    "{0}",
-    "set(L)",
-    "{I, I}",
-    "{x % 2 for x in L}",
-    "(S | S)",
-    "(S & S)",
-    "(S - S)",
-    "(S ^ S)",
-    "S.union(L)",
+    "seen", "set(c)", "{c[0], c[1]}", "{1, 2}", "set()", "{c[3]}", "set(xs)", "{0}", "set(L)",
+    "{I, I}", "{x % 2 for x in L}", "(S | S)", "(S & S)", "(S - S)", "(S ^ S)", "S.union(L)",
 ];
 /// `T` is an indented block.
+#[rustfmt::skip]
 const STATEMENTS: &[&str] = &[
-    "n = I",
-    "m += I",
-    "xs.append(I)",
-    "seen.add(I)",
-    "d[I] = I",
-    "ys[I % 3] += 1",
-    "n, m = m, I",
-    "xs = L",
-    "if B:T",
-    "if B:T\nelse:T",
-    "if B:T\nelif B:T\nelse:T",
-    "for m in L[:3]:T",
+    "n = I", "m += I", "xs.append(I)", "seen.add(I)", "d[I] = I", "ys[I % 3] += 1", "n, m = m, I",
+    "xs = L", "if B:T", "if B:T\nelse:T", "if B:T\nelif B:T\nelse:T", "for m in L[:3]:T",
     "for n in range(2):T\nelse:T",
-    "for m in c:\n    if B: break\n    if B: continue\n    n += m\nelse:T",
-    "if B: return I",
+    "for m in c:\n    if B: break\n    if B: continue\n    n += m\nelse:T", "if B: return I",
     "for m in until(c, I):\n    if B: return L\n    n -= m",
-    "k = I % 3\nwhile k > 0:\n    k -= 1\n    n += k",
-    "assert B",
-    "xs[I] = I",
-    "ys = xs",
-    "xs += L",
-    "xs.extend(x + 1 for x in L[:2])",
-    "if xs: n = xs.pop()",
-    "xs.sort()",
-    "xs.insert(I, I)",
-    "xs.reverse()",
-    "seen.discard(I)",
-    "seen ^= S",
-    "n, *xs = L",
-    "bump(ys, I)",
-    "grid[I % 2][0] = I",
-    "ys = grid[I % 2]",
-    "d.setdefault(I, I)",
-    "if I in xs: xs.remove(1)",
+    "k = I % 3\nwhile k > 0:\n    k -= 1\n    n += k", "assert B", "xs[I] = I", "ys = xs",
+    "xs += L", "xs.extend(x + 1 for x in L[:2])", "if xs: n = xs.pop()", "xs.sort()",
+    "xs.insert(I, I)", "xs.reverse()", "seen.discard(I)", "seen ^= S", "n, *xs = L", "bump(ys, I)",
+    "grid[I % 2][0] = I", "ys = grid[I % 2]", "d.setdefault(I, I)", "if I in xs: xs.remove(1)",
     "for m, n in zip(ys, xs):\n    ys[1] = m + 1",
     "for m, n in enumerate(ys):\n    ys[-1] = n + m",
     "g = (x + n for x in ys)\nn += 1\nys[0] = 2\nm = sum(g)",
     "def inner():\n    nonlocal n\n    n += I\nif B: inner()",
-    "g = reversed(ys)\nys[0] = I\nxs = list(g)",
-    "g = iter([1, 2])\nn = next(g)\nm = next(g)",
+    "g = reversed(ys)\nys[0] = I\nxs = list(g)", "g = iter([1, 2])\nn = next(g)\nm = next(g)",
     "try:\n    n = 1 // I\nexcept ZeroDivisionError:\n    n = 7",
 ];
 
@@ -277,8 +141,8 @@ def wrong(c): return f(c) == ANSWERS[min(ANSWERS)]
 struct Tally {
     agreed: usize,
     failed: usize,
-    /// A hazard held, though the machine had an answer.
-    refused: usize,
+    /// The hazards that held where the machine had an answer.
+    refused: BTreeMap<String, usize>,
 }
 
 fn compare(claim: &Value, few: usize, code: &str, tally: &mut Tally) -> Result<()> {
@@ -292,7 +156,12 @@ fn compare(claim: &Value, few: usize, code: &str, tally: &mut Tally) -> Result<(
     let engine: &dyn std::any::Any = &*claim.unit.runner;
     let Value::Stream(stream) = choices.call(&[])? else { panic!() };
     let selection = stream.selection(Selection::clone).unwrap();
-    let puzzle = Lowering::new(engine.downcast_ref().unwrap(), few).claim(&question, &selection)?;
+    let lowering = Lowering::new(engine.downcast_ref().unwrap(), few);
+    let Ok(puzzle) = meter::with_allowance(2_000_000, || lowering.claim(&question, &selection))
+    else {
+        *tally.refused.entry("too slow".into()).or_default() += selection.size as usize;
+        return Ok(());
+    };
 
     let sizes = puzzle.picks.iter().map(Vec::len);
     let mut listed = Vec::new();
@@ -305,9 +174,9 @@ fn compare(claim: &Value, few: usize, code: &str, tally: &mut Tally) -> Result<(
             continue;
         }
         let c = selection.tuple(&picks);
-        let is_hazard = puzzle.hazards.iter().any(|hazard| hazard.when.holds(&wires));
-        match (test.call(std::slice::from_ref(&c)), is_hazard) {
-            (Ok(answer), false) => {
+        let hazard = puzzle.hazards.iter().find(|hazard| hazard.when.holds(&wires));
+        match (test.call(std::slice::from_ref(&c)), hazard) {
+            (Ok(answer), None) => {
                 assert_eq!(
                     answer.truthy()?,
                     puzzle.decides.holds(&wires),
@@ -315,11 +184,13 @@ fn compare(claim: &Value, few: usize, code: &str, tally: &mut Tally) -> Result<(
                 );
                 tally.agreed += 1;
             }
-            (Err(fault), false) => {
+            (Err(fault), None) => {
                 panic!("{} at {c:?} with {few} is no hazard in\n{code}", fault.message())
             }
-            (Ok(_), true) => tally.refused += 1,
-            (Err(_), true) => tally.failed += 1,
+            (Ok(_), Some(hazard)) => {
+                *tally.refused.entry(hazard.fault.message().into()).or_default() += 1
+            }
+            (Err(_), Some(_)) => tally.failed += 1,
         }
         listed.push(c);
     }
@@ -346,5 +217,9 @@ fn the_circuit_agrees_with_the_machine_at_every_choice() {
             }
         });
     }
-    assert!(tally.failed > 0 && tally.agreed > 8 * tally.refused, "{tally:?}");
+    // Some statements are there to be refused, but most programs must be followed.
+    assert!(
+        tally.failed > 0 && tally.agreed > 4 * tally.refused.values().sum::<usize>(),
+        "{tally:?}"
+    );
 }

@@ -71,7 +71,10 @@ def bits(): return product(range(2), repeat=40)
             ("all(spun(c) for c in bits())", "past 256 rounds"),
             ("all(c[0] < 2 for c in bits() if sum(c) > 40)", "vacuous"),
             ("all(c[0] < 2 for c in bits() if c[0] != c[1] != c[2] != c[0])", "vacuous"),
-            ("all(f() < 1 for f in [lambda: c[0]] for c in bits())", "a later one's name"),
+            (
+                "all(f() < 1 for k in [0] for f in [lambda: c[k]] for c in bits())",
+                "a later one's name",
+            ),
             (
                 "not any(all(a != b for a, b in combinations(c, 2)) for c in product(range(12), repeat=13))",
                 "`conflicts`",
