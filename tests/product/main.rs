@@ -8,6 +8,7 @@ mod commands;
 mod data;
 mod docs;
 mod evidence;
+mod export;
 mod files;
 mod fix;
 mod formulas;

@@ -46,6 +46,23 @@ pub enum Command {
         #[command(flatten)]
         checking: Checking,
     },
+    /// Check every claim, then write the essays as plain Markdown or as LaTeX articles
+    Export {
+        /// A book's folder, or one Markdown file
+        #[arg(default_value = ".", value_name = "DIR or FILE.md")]
+        path: PathBuf,
+        /// What to write
+        #[arg(long, value_enum)]
+        to: Markup,
+        /// Where to write it
+        #[arg(long, value_name = "DIR")]
+        out: PathBuf,
+        /// The site's address, for links to what is not exported, in place of the one in book.toml
+        #[arg(long, value_name = "URL")]
+        base_url: Option<String>,
+        #[command(flatten)]
+        checking: Checking,
+    },
     /// Preview the book, drafts included, and reload on each change
     Serve {
         /// The book's folder
@@ -111,4 +128,12 @@ pub enum Format {
     Json,
     /// Annotations for GitHub Actions
     Github,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Markup {
+    /// For Hugo, Jekyll or Quarto, with figures as SVG
+    Markdown,
+    /// An amsthm article for pdflatex, with figures as PDF
+    Latex,
 }

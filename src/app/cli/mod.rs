@@ -8,15 +8,16 @@ use std::io::Write;
 use std::path::Path;
 use std::process::ExitCode;
 
-use arguments::{Checking, Cli, Command, Format};
+use arguments::{Checking, Cli, Command, Format, Markup};
 use clap::{CommandFactory, Parser};
 
-use crate::app::site::output::Destination;
+use crate::app::site::output::{Destination, Product};
 use crate::app::site::{self, Build, Failure, Options, Project};
 use crate::base::cache::Cache;
 use crate::base::limits::{Cancel, Limits};
 use crate::base::meter;
 use crate::kernel;
+use crate::output::{latex, markdown};
 
 /// Rendering recurses as deep as a page nests.
 const POOL_STACK: usize = 64 << 20;
@@ -73,9 +74,12 @@ fn execute(command: Command) -> Result<bool, Failure> {
     match command {
         Command::Build { dir, out, base_url, checking } => {
             let mut project = Project::book(&dir, Options { base_url, ..options(&checking) })?;
-            let open = if out.is_some() { Destination::anywhere } else { Destination::within };
+            let is_named = out.is_some();
             let out = out.unwrap_or_else(|| dir.join("public"));
-            let destination = open(&out, project.root())?;
+            let destination = match is_named {
+                true => Destination::anywhere(&out, project.root(), Product::Site)?,
+                false => Destination::within(&out, project.root())?,
+            };
             let build = project.build(&Cancel::default())?;
             if build.is_ok() {
                 destination.write(&build)?;
@@ -84,6 +88,18 @@ fn execute(command: Command) -> Result<bool, Failure> {
             report(&build, Format::Human, &checking)
         }
         Command::Check { path, format, fix, checking } => check(&path, format, fix, &checking),
+        Command::Export { path, to, out, base_url, checking } => {
+            let printer = match to {
+                Markup::Markdown => markdown::print,
+                Markup::Latex => latex::print,
+            };
+            let options = Options { base_url, ..options(&checking) };
+            let build = site::export::export(&path, &out, printer, options)?;
+            if build.is_ok() {
+                print(&format!("wrote {}\n", out.display()))?;
+            }
+            report(&build, Format::Human, &checking)
+        }
         Command::Serve { dir, port, no_certify } => {
             // The preview is served from the root, wherever the site will be published.
             let base_url = Some("/".into());

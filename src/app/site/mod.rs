@@ -2,6 +2,7 @@
 
 mod config;
 mod contents;
+pub mod export;
 pub mod fix;
 pub mod output;
 mod pages;
@@ -49,6 +50,8 @@ pub struct Options {
     pub skip_kernel: bool,
     pub with_drafts: bool,
     pub base_url: Option<String>,
+    /// What to print in the place of the site.
+    pub export: Option<export::Request>,
     /// Tells the user what cannot wait until the build ends.
     pub announce: Option<fn(&str)>,
 }
@@ -83,7 +86,9 @@ pub struct Build {
     /// The paths of the hidden files and folders of `static/` that were left out.
     pub withheld: Vec<String>,
     pub certified: bool,
-    /// By path in the site.
+    /// Whether a formula, a label, a citation or a `uses` was at fault.
+    has_unbound: bool,
+    /// By path in the site, or in the export.
     pub files: BTreeMap<String, Arc<Vec<u8>>>,
     pub copies: BTreeMap<String, PathBuf>,
 }
@@ -180,6 +185,7 @@ impl Project {
             labels: &labels,
             lone_file: config.settings.lone_file,
         });
+        let has_unbound = !checked.diagnostics.is_empty();
         diagnostics.append(&mut checked.diagnostics);
         let book = html::Book {
             settings: &config.settings,
@@ -193,6 +199,15 @@ impl Project {
         for (in_site, in_book) in rendered.used_files {
             let real = accept(folder, &in_book, folder.admit(&in_book), &mut diagnostics)?;
             copies.extend(real.map(|real| (in_site, real)));
+        }
+        let mut files = rendered.files;
+        if let Some(request) = &options.export {
+            // A printer takes the book to be sound.
+            let is_sound = !diagnostics.iter().any(Diagnostic::is_error);
+            let printed =
+                is_sound.then(|| request.print(&book, &config, folder)).unwrap_or_default();
+            diagnostics.extend(printed.diagnostics);
+            (files, copies) = (printed.files, BTreeMap::new());
         }
         if options.strict {
             diagnostics.iter_mut().for_each(|diagnostic| diagnostic.severity = Severity::Error);
@@ -218,7 +233,8 @@ impl Project {
             diagnostics,
             loose_severity: if denies_loose { Severity::Error } else { Severity::Warning },
             certified: !options.skip_kernel,
-            files: rendered.files,
+            has_unbound,
+            files,
             copies,
         })
     }

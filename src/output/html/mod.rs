@@ -5,6 +5,7 @@
 //! the site's addresses, which also finds every broken link. The third runs the templates. A
 //! page whose draft and answers are unchanged skips the first and the third.
 
+mod addresses;
 mod assemble;
 mod draft;
 mod evidence;
@@ -32,6 +33,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+pub use addresses::{Addresses, Lead, built_in};
 pub use memo::Memo;
 pub use picture::self_contained;
 

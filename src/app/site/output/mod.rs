@@ -1,4 +1,4 @@
-//! Writes the site beside its folder, and swaps it in whole.
+//! Writes the site or an export beside its folder, and swaps it in whole.
 
 mod foreign;
 mod manifest;
@@ -19,7 +19,25 @@ use stage::Stage;
 pub const CLAIMS_FILE: &str = "claims.json";
 
 /// A folder that a site may replace.
-pub struct Destination(PathBuf);
+pub struct Destination {
+    folder: PathBuf,
+    product: Product,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Product {
+    Site,
+    Export,
+}
+
+impl Product {
+    fn writing(self) -> &'static str {
+        match self {
+            Self::Site => "write the site to",
+            Self::Export => "write the export to",
+        }
+    }
+}
 
 impl Destination {
     /// A folder that the book chose, which no link may lead out of it. `root` is canonical.
@@ -33,11 +51,11 @@ impl Destination {
                 real.display()
             )));
         }
-        Self::anywhere(out, root)
+        Self::anywhere(out, root, Product::Site)
     }
 
     /// A folder that the user named. `root` is the book's, and canonical.
-    pub fn anywhere(out: &Path, root: &Path) -> Result<Self, Failure> {
+    pub fn anywhere(out: &Path, root: &Path, product: Product) -> Result<Self, Failure> {
         let real = resolve(out).map_err(Failure::io("use the output folder", out))?;
         let sources = SOURCE_FOLDERS
             .map(|name| resolve(&root.join(name)).unwrap_or_else(|_| root.join(name)));
@@ -45,7 +63,8 @@ impl Destination {
             || sources.iter().any(|source| real.starts_with(source) || source.starts_with(&real))
         {
             return Err(Failure(format!(
-                "will not write the site to `{}`: the book's own sources are there",
+                "will not {} `{}`: the book's own sources are there",
+                product.writing(),
                 out.display()
             )));
         }
@@ -53,38 +72,39 @@ impl Destination {
         if real.exists() {
             Stage::lock(&real)
                 .and_then(|_stage| Manifest::read(&real))
-                .map_err(Failure::io("write the site to", out))?;
+                .map_err(Failure::io(product.writing(), out))?;
         }
-        Ok(Self(real))
+        Ok(Self { folder: real, product })
     }
 
     pub fn write(&self, build: &Build) -> Result<(), Failure> {
-        self.stage_and_swap(build).map_err(Failure::io("write the site to", &self.0))
+        self.stage_and_swap(build).map_err(Failure::io(self.product.writing(), &self.folder))
     }
 
     fn stage_and_swap(&self, build: &Build) -> io::Result<()> {
-        let stage = Stage::lock(&self.0)?;
+        let stage = Stage::lock(&self.folder)?;
         let site = stage.site();
-        write_files(build, &site)?;
-        if !self.0.try_exists()? {
-            return fs::rename(site, &self.0);
+        write_files(build, self.product, &site)?;
+        if !self.folder.try_exists()? {
+            return fs::rename(site, &self.folder);
         }
-        foreign::carry_over(&self.0, &Manifest::read(&self.0)?, &site)?;
-        stage.swap_with(&self.0)
+        foreign::carry_over(&self.folder, &Manifest::read(&self.folder)?, &site)?;
+        stage.swap_with(&self.folder)
     }
 }
 
-fn write_files(build: &Build, site: &Path) -> io::Result<()> {
-    let claims = build.to_json();
+fn write_files(build: &Build, product: Product, site: &Path) -> io::Result<()> {
+    let claims = (product == Product::Site).then(|| build.to_json());
     let mut made: Vec<_> =
         build.files.iter().map(|(path, bytes)| (path.as_str(), &bytes[..])).collect();
-    made.push((CLAIMS_FILE, claims.as_bytes()));
+    made.extend(claims.as_ref().map(|claims| (CLAIMS_FILE, claims.as_bytes())));
     let copies = build.copies.iter().filter(|(path, _)| *path != CLAIMS_FILE);
     let paths: BTreeSet<&str> = made
         .iter()
         .map(|(path, _)| *path)
         .chain(copies.clone().map(|(path, _)| path.as_str()))
         .collect();
+    fs::create_dir_all(site)?;
     let folders: BTreeSet<_> = paths.iter().filter_map(|path| Path::new(path).parent()).collect();
     folders.iter().try_for_each(|folder| fs::create_dir_all(site.join(folder)))?;
     made.par_iter().try_for_each(|(path, bytes)| fs::write(site.join(path), bytes))?;
