@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::mask::{cut, unescape};
+use super::cut::{cut, unescape};
 use super::{Attributes, Label};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::Excerpt;

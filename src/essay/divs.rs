@@ -1,8 +1,9 @@
 //! What a line of `:::` opens: a statement, an aside, a figure or a plain group.
 
 use super::attributes::{AttributeList, resembles_ours};
+use super::cut::cut_trimmed;
 use super::headers::{check_names, expectation, first_word, labels};
-use super::mask::{Line, Masked, cut_trimmed, lookalikes};
+use super::mask::{Line, Masked, lookalikes};
 use super::{Aside, Attributes, Fold, Label, NodeKind, StatementKind};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::{Excerpt, Span};
@@ -115,7 +116,8 @@ pub fn read(info: &Excerpt, out: &mut Masked) -> Div {
     let expect_refuted = expectation(&mut list, &mut out.diagnostics);
     let uses = list.take("uses").map(|value| labels(&value)).unwrap_or_default();
     let header = StatementHeader { kind, label: list.id, uses, expect_refuted };
-    let takes_heading = title.is_none() && (by_class.is_none() || kind == StatementKind::Solution);
+    let takes_heading = title.is_none()
+        && (by_class.is_none() || out.is_notebook || kind == StatementKind::Solution);
     Div { line: Line::OpenStatement { header, check: None }, title, takes_heading }
 }
 

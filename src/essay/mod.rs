@@ -7,6 +7,8 @@
 
 mod attributes;
 mod blocks;
+mod cut;
+mod directive;
 mod divs;
 mod document;
 mod front;
@@ -24,6 +26,7 @@ mod tests;
 mod tex;
 mod tree;
 
+pub use directive::*;
 pub use document::*;
 pub use front::{Placement, dated};
 pub use html::{HtmlAttribute, html_attributes};

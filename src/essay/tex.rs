@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use super::cut::cut_trimmed;
 use super::headers::FormulaHeader;
 use super::inline::{checked_code, fill};
-use super::mask::{cut_trimmed, lookalikes, starts_line};
+use super::mask::{lookalikes, starts_line};
 use super::{DirectiveKind, Typed};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::Excerpt;

@@ -13,11 +13,10 @@ pub struct Frame<'a> {
     /// The node whose reading is the frame's name.
     pub node: &'a Node,
     pub label: Option<Label>,
-    /// The caption is this text, then `caption`, then `after`. [`Outline::label`](super::Outline::label)
+    /// The caption is this text, then `caption`. [`Outline::label`](super::Outline::label)
     /// finds the maths in it.
     pub before: &'a str,
     pub caption: &'a [Node],
-    pub after: &'a str,
     /// A table's caption stands above it.
     pub table: bool,
     pub wide: bool,
@@ -32,7 +31,6 @@ impl<'a> Frame<'a> {
             label: None,
             before: "",
             caption: &[],
-            after: "",
             table: false,
             wide: false,
             following: None,
@@ -95,7 +93,7 @@ impl<'a> Frame<'a> {
     }
 
     pub fn is_worded(&self) -> bool {
-        !self.caption.is_empty() || !self.before.is_empty() || !self.after.is_empty()
+        !self.caption.is_empty() || !self.before.is_empty()
     }
 }
 
@@ -165,7 +163,7 @@ impl<'a> Reader<'a> {
         self.record(frame.node, Reading::Caption(name));
         self.text(&self.outline.label(frame.node, frame.before).plain());
         self.within(Place::Boxed, frame.caption);
-        self.listing(frame.after);
+        self.outline.text.push('\n');
     }
 }
 

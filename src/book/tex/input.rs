@@ -13,6 +13,40 @@ impl<'a> Input<'a> {
         while self.0.pop_if(|token| token.is_space()).is_some() {}
     }
 
+    /// The short name that comes next, with its braces.
+    pub fn peek_group(&self) -> String {
+        let inside = self.0.iter().rev().take(40).take_while(|token| !token.is("}"));
+        inside.map(|token| &*token.text).chain(["}"]).collect()
+    }
+
+    /// The arguments of `\definecolor`: the name, and the colour as KaTeX takes it.
+    pub fn colour(&mut self, command: &Token) -> Fallible<(String, Macro<'a>)> {
+        let name = token::join(&self.argument(command)?);
+        let model = token::join(&self.argument(command)?);
+        let written = token::join(&self.argument(command)?);
+        let hex = |scale: f64| {
+            let byte = |part: &str| {
+                Some(format!("{:02x}", (part.trim().parse::<f64>().ok()? * scale).round() as u8))
+            };
+            written.split(',').map(byte).collect::<Option<String>>().unwrap_or_default()
+        };
+        let digits = match model.trim() {
+            "RGB" => hex(1.0),
+            "rgb" => hex(255.0),
+            "gray" => hex(255.0).repeat(3),
+            "HTML" => written.clone(),
+            _ => String::new(),
+        };
+        if digits.len() != 6 || !digits.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+            return fault(
+                command.span,
+                "`\\definecolor` takes a colour in `RGB`, `rgb`, `gray` or `HTML`",
+            );
+        }
+        let body = vec![Token::made(format!("{{#{digits}}}"), command.span)];
+        Ok((name, Macro { body, ..Macro::default() }))
+    }
+
     pub fn eat(&mut self, text: &str) -> bool {
         self.skip_spaces();
         self.0.pop_if(|token| token.is(text)).is_some()

@@ -69,6 +69,16 @@ impl<'a> Macros<'a> {
                 if !(within && found.call(&token, &mut input, &mut room)?) {
                     return Err(runaway(&token, limits));
                 }
+            } else if token.is("\\definecolor") {
+                let (name, colour) = input.colour(&token)?;
+                self.0.insert(format!("{{{name}}}"), Rc::new(colour));
+            } else if token.is_any(&["\\color", "\\textcolor", "\\colorbox"]) {
+                // A colour is kept under its name in braces, which no command can have.
+                if let Some(colour) = self.0.get(&input.peek_group()) {
+                    input.argument(&token)?;
+                    input.0.push(Token { span: token.span, ..colour.body[0].clone() });
+                }
+                output.push(token);
             } else if !self.define(&token, &mut input, &mut scopes)? {
                 output.push(token);
             }
@@ -78,10 +88,9 @@ impl<'a> Macros<'a> {
 
     /// Hands the author's `\arraystretch` to KaTeX, if an array follows this `\begin`.
     fn stretch(&self, begin: &Token, input: &Input) -> Option<Token<'a>> {
-        let name = input.0.iter().rev().take(16).take_while(|token| !token.is("}"));
-        let name: String = name.map(|token| &*token.text).collect();
+        let name = input.peek_group();
         let factor = token::join(&self.0.get(STRETCH)?.body).trim().parse::<f64>().ok()?;
-        let is_array = name == "{array" || name.contains("matrix");
+        let is_array = name == "{array}" || name.contains("matrix");
         (is_array && factor > 0.0 && factor <= 100.0)
             .then(|| Token::made(format!("\\def\\{STRETCH}{{{factor}}}"), begin.span))
     }

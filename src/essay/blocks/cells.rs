@@ -5,11 +5,12 @@ use pulldown_cmark::{CodeBlockKind, Tag};
 use super::Blocks;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::{Excerpt, Span};
+use crate::essay::cut::{cut, cut_trimmed, unescape};
 use crate::essay::divs::Group;
 use crate::essay::headers::FormulaHeader;
 use crate::essay::inline::{Inline, TemplateTag, private};
 use crate::essay::lines::Cursor;
-use crate::essay::mask::{Line, cut, cut_trimmed, first_check, lookalikes, unescape};
+use crate::essay::mask::{Line, first_check, lookalikes};
 use crate::essay::tex::Formula;
 use crate::essay::{Attributes, Label, Node, NodeKind, latex, starts};
 

@@ -3,9 +3,10 @@
 use super::Blocks;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::Excerpt;
+use crate::essay::cut::cut_trimmed;
 use crate::essay::headers::{self, Fence};
 use crate::essay::lines::Cursor;
-use crate::essay::mask::{Line, cut_trimmed};
+use crate::essay::mask::Line;
 use crate::essay::starts;
 use crate::essay::tex::Formula;
 

@@ -10,8 +10,9 @@ use std::ops::Range;
 
 use serde_json::Value;
 
+use super::cut::cut_trimmed;
 use super::inline::{Inline, private};
-use super::mask::{Line, Masked, cut_trimmed, lookalikes};
+use super::mask::{Line, Masked, lookalikes};
 use super::tex::tex_directive;
 use super::{Dialect, FrontMatter};
 use crate::base::diagnostic::Diagnostic;
@@ -257,7 +258,8 @@ fn flag(entry: &Entry) -> Read<bool> {
 }
 
 fn excerpt(entry: &Entry, out: &Masked) -> Read<Excerpt> {
-    let texts = entry.texts.as_ref().filter(|_| entry.key == "macros" || !entry.value.is_array());
+    let is_one_text = |texts: &&Vec<String>| entry.key == "macros" || texts.len() == 1;
+    let texts = entry.texts.as_ref().filter(is_one_text);
     let text =
         texts.ok_or_else(|| wrong(entry, "text").help("put it in single quotes"))?.join("\n");
     if text.contains(|c: char| c.is_control() && c != '\n' && c != '\t')

@@ -4,8 +4,9 @@ use super::claims::length;
 use super::{Bracket, Inline};
 use crate::base::diagnostic::Diagnostic;
 use crate::essay::attributes::{AttributeList, resembles_ours};
+use crate::essay::cut::cut;
 use crate::essay::divs::MARGINAL;
-use crate::essay::mask::{MarkKind, SpanRole, cut};
+use crate::essay::mask::{MarkKind, SpanRole};
 
 /// The classes of span that the theme sets.
 const STYLED: [&str; 3] = ["smallcaps", "underline", "ul"];

@@ -2,8 +2,9 @@
 
 use super::{Bracket, Inline};
 use crate::base::diagnostic::Diagnostic;
+use crate::essay::cut::cut;
 use crate::essay::headers::{self, FormulaHeader};
-use crate::essay::mask::{MarkKind, cut};
+use crate::essay::mask::MarkKind;
 
 /// Far longer than any list of attributes.
 const LONGEST: usize = 2_000;

@@ -6,7 +6,8 @@ use super::Inline;
 use super::claims::starts_attributes;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::Excerpt;
-use crate::essay::mask::{append, cut, lookalikes};
+use crate::essay::cut::{append, cut};
+use crate::essay::mask::lookalikes;
 use crate::essay::{Dialect, starts};
 
 /// No row of a table is searched further than this from a formula.
@@ -41,7 +42,7 @@ impl Inline<'_, '_> {
                 escapes.extend(escaped_bars(&tex.text, in_table));
                 escapes.extend(escaped_subscripts(&tex.text));
                 escapes.sort_unstable();
-                without(&tex, escapes)
+                without_entities(without(&tex, escapes))
             }
             None if !is_suspect() => tex,
             None => {
@@ -148,6 +149,25 @@ fn without(tex: &Excerpt, places: Vec<usize>) -> Excerpt {
         done = at + 1;
     }
     append(&mut plain, tex, done..tex.text.len());
+    plain
+}
+
+/// Entities hide a bar from a table, and the other signs from HTML.
+fn without_entities(tex: Excerpt) -> Excerpt {
+    const ENTITIES: [(&str, &str); 4] =
+        [("&#124;", "|"), ("&lt;", "<"), ("&gt;", ">"), ("&amp;", "&")];
+    let mut plain = cut(&tex, 0..0);
+    let mut done = 0;
+    for (at, _) in tex.text.match_indices('&') {
+        if let Some((entity, sign)) =
+            ENTITIES.iter().find(|(entity, _)| tex.text[at..].starts_with(entity))
+        {
+            append(&mut plain, &tex, done..at);
+            plain.push(tex.span(at..at).start as usize, sign);
+            done = at + entity.len();
+        }
+    }
+    append(&mut plain, &tex, done..tex.text.len());
     plain
 }
 

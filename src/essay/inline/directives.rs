@@ -6,7 +6,8 @@ use super::{Bracket, Inline};
 use crate::base::diagnostic::{Diagnostic, nearest};
 use crate::base::source::Excerpt;
 use crate::essay::DirectiveKind;
-use crate::essay::mask::{MarkKind, SpanCheck, SpanRole, cut, cut_trimmed};
+use crate::essay::cut::{cut, cut_trimmed};
+use crate::essay::mask::{MarkKind, SpanCheck, SpanRole};
 use crate::essay::tex::{command_name, resembles_checked};
 use crate::lang::syntax::{Embedded, embedded_expression};
 

@@ -5,7 +5,8 @@ use pulldown_cmark::{LinkType, Tag};
 use super::Inline;
 use crate::base::diagnostic::Diagnostic;
 use crate::essay::attributes::css_length;
-use crate::essay::mask::{MarkKind, cut, unescape};
+use crate::essay::cut::{cut, unescape};
+use crate::essay::mask::MarkKind;
 use crate::essay::{Attributes, Node, NodeKind, WikiLink};
 
 const IMAGES: [&str; 8] = ["png", "jpg", "jpeg", "gif", "svg", "webp", "avif", "bmp"];
@@ -73,6 +74,25 @@ impl Inline<'_, '_> {
         let words = Node::new(span, NodeKind::Text(written), Vec::new());
         self.at = start;
         self.leaf_node(end, Node::new(span, NodeKind::Element(tag), vec![words]));
+    }
+
+    /// At a `^`, leaves out the name that Obsidian puts at the end of a block.
+    pub(super) fn block_id(&mut self) -> bool {
+        let rest = &self.rest()[1..];
+        let length = rest
+            .bytes()
+            .take(40)
+            .take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'-')
+            .count();
+        let before = &self.leaf.text[..self.at];
+        let is_id = self.lines.is_some()
+            && (length == 6 || length > 3 && rest[..length].contains(char::is_alphabetic))
+            && rest[length..].trim_start().is_empty()
+            && before.chars().next_back().is_none_or(|last| last.is_whitespace() || last == '$');
+        if is_id {
+            self.mask(self.at + 1 + length, MarkKind::Private);
+        }
+        is_id
     }
 
     pub(super) fn leaf_node(&mut self, end: usize, node: Node) {

@@ -6,8 +6,9 @@ use super::dialect::with_bookdown_labels;
 use super::{Inline, Reach};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::Excerpt;
+use crate::essay::cut::{cut, cut_trimmed, unescape};
 use crate::essay::headers::FormulaHeader;
-use crate::essay::mask::{MarkKind, cut, cut_trimmed, starts_line, unescape};
+use crate::essay::mask::{MarkKind, starts_line};
 use crate::essay::tex::{Formula, command_name, group_end};
 
 const ENVIRONMENTS: &str = "equation align gather alignat flalign multline eqnarray displaymath \

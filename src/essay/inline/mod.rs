@@ -11,6 +11,7 @@ pub mod private;
 mod references;
 mod spans;
 mod templates;
+mod verbatim;
 
 use std::ops::Range;
 
@@ -18,10 +19,9 @@ pub use directives::{checked_code, fill};
 pub use opaque::{find_ignoring_case, is_lone_tag};
 pub use templates::TemplateTag;
 
-use super::html::markdown_tag;
 use super::lines::{Cursor, Lines};
-use super::mask::{MarkKind, Mask, Masked, Quoted, lookalikes, starts_line};
-use super::{attributes, headers, starts};
+use super::mask::{MarkKind, Mask, Masked, starts_line};
+use super::{attributes, starts};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::Excerpt;
 
@@ -52,6 +52,8 @@ pub struct Inline<'a, 'm> {
     open_braces: usize,
     /// Where the latest `%%` comment starts.
     last_comment: Option<usize>,
+    /// Where the latest of another tool's tags starts.
+    last_tag: Option<usize>,
     /// How many columns the table has, if this is a row of one or may end in its header.
     columns: Option<usize>,
     /// Where an open `==` stands, and the bracket that it stands in.
@@ -76,6 +78,7 @@ impl<'a, 'm> Inline<'a, 'm> {
             separators: Vec::new(),
             open_braces: 0,
             last_comment: None,
+            last_tag: None,
             columns: None,
             highlight: None,
             note: None,
@@ -121,6 +124,7 @@ impl<'a, 'm> Inline<'a, 'm> {
                 b'`' if !self.is_html => self.code_span(),
                 b'@' if !self.is_html => self.reference(),
                 b'=' if !self.is_html => self.equals_signs(),
+                b'^' if self.block_id() => {}
                 b'^' | b'~' if self.out.is_notebook && !self.is_html => self.script(),
                 b'w' if self.rest().starts_with("www.") => self.bare_address(self.at, 4),
                 b'|' | b'*' => {
@@ -209,47 +213,6 @@ impl<'a, 'm> Inline<'a, 'm> {
         reach.map_err(|end| self.wasted += end.saturating_sub(self.at)).ok()
     }
 
-    /// Passes code or a comment, where a directive is plain text.
-    fn quote(&mut self, end: usize, in_comment: bool) {
-        let at = self.at;
-        self.out.quoted.extend(lookalikes(&self.leaf.text[at..end]).map(|range| Quoted {
-            span: self.leaf.span(at + range.start..at + range.end),
-            in_comment,
-        }));
-        if in_comment {
-            self.forbid_comment(end, "an HTML comment, which is published");
-        } else {
-            self.out.quote_comment(&self.leaf, at..end);
-        }
-        self.at = end;
-    }
-
-    /// Passes a `place` where a directive could not be shown.
-    fn forbid(&mut self, end: usize, place: &str) {
-        self.forbid_comment(end, place);
-        let mut start = self.at;
-        while let Some(brace) = self.leaf.text.get(self.at..end).and_then(|text| text.find('{')) {
-            let brace = self.at + brace;
-            self.at = brace;
-            if self.template_tag() {
-                self.forbid_directive(start..brace, place);
-                start = self.at;
-            } else {
-                self.at += 1;
-            }
-        }
-        self.at = end.max(self.at);
-        self.forbid_directive(start..self.at, place);
-    }
-
-    fn forbid_directive(&mut self, within: Range<usize>, place: &str) {
-        if let Some(range) = lookalikes(&self.leaf.text[within.clone()]).next() {
-            let range = within.start + range.start..within.start + range.end;
-            let error = self.error(range, format!("a directive cannot stand in {place}"));
-            self.out.report(error.help("move it into the text"));
-        }
-    }
-
     fn backslash(&mut self) {
         if self.backslash_math() || self.stray_command() || self.latex_in_prose() {
             return;
@@ -262,47 +225,6 @@ impl<'a, 'm> Inline<'a, 'm> {
             self.at += braces - 1;
         } else {
             self.at += 1 + braces.max(usize::from(escaped.is_some()));
-        }
-    }
-
-    fn code_span(&mut self) {
-        let length = starts::run_of(b'`', self.rest());
-        let info = self.rest()[length..].split(['\n', '`']).next().unwrap_or_default();
-        let after_info = &self.rest()[length + info.len()..];
-        let is_fence = length >= 3 || (length == 2 && starts_line(&self.leaf.text, self.at));
-        if is_fence && !after_info.starts_with('`') && headers::is_ours(info) {
-            let help = "a fence is three backticks that start a line, indented by under 4 spaces";
-            let error = self.error(self.at..self.at + length, "this block would never run");
-            self.out.report(error.help(help));
-        }
-        match self.reached(opaque::code_span(&self.leaf.text, self.at)) {
-            Some(end) => self.code(length, end),
-            None => self.at += length,
-        }
-    }
-
-    fn angle_bracket(&mut self) {
-        let Some(end) = self.reached(opaque::tag(&self.leaf.text, self.at, self.is_html)) else {
-            self.at += 1;
-            return;
-        };
-        if self.rest().starts_with("<!--") {
-            return self.quote(end, true);
-        }
-        if self.rest().starts_with("<d-") || self.rest().starts_with("</d-") {
-            return self.distill_tag(end);
-        }
-        if self.at == 0 && self.lines.is_some() && markdown_tag(&self.leaf.text[..end]).is_some() {
-            // Masked, so that Markdown reads what it holds.
-            self.forbid_comment(end, "an HTML tag or a URL");
-            self.forbid_directive(0..end, "an HTML tag or a URL");
-            return self.html(end, self.leaf.text[..end].to_owned());
-        }
-        let closer = opaque::verbatim_closer(&self.leaf.text[self.at..end]);
-        self.forbid(end, "an HTML tag or a URL");
-        if let Some(closer) = closer {
-            let found = find_ignoring_case(self.rest(), closer).map(|length| end + length);
-            self.at = self.reached(found.ok_or(self.leaf.text.len())).unwrap_or(end);
         }
     }
 
@@ -321,7 +243,11 @@ impl<'a, 'm> Inline<'a, 'm> {
         let opener = self.brackets.pop();
         if self.close_span(opener.as_ref()) {
             // Reports quote a span from the source, and `--fix` rewrites it there.
-            if let Some(at) = self.last_comment.filter(|at| opener.is_some_and(|by| by.at < *at)) {
+            let is_inside = |at: &usize| opener.as_ref().is_some_and(|opener| opener.at < *at);
+            if let Some(at) = self.last_tag.filter(is_inside) {
+                let error = self.error(at..at + 2, "another tool's tag cannot stand in a span");
+                self.out.report(error.note("quod cannot tell what a reader would see there"));
+            } else if let Some(at) = self.last_comment.filter(is_inside) {
                 self.misplaced_comment(at, "a span");
             }
             return;

@@ -2,9 +2,10 @@
 
 use super::{Bracket, Inline};
 use crate::base::diagnostic::Diagnostic;
-use crate::essay::mask::{MarkKind, SpanRole, append, cut};
+use crate::essay::cut::{append, cut};
+use crate::essay::mask::{MarkKind, SpanRole};
 use crate::essay::tex::command_name;
-use crate::essay::{Node, NodeKind, divs, latex, starts};
+use crate::essay::{Cite, CiteMode, Label, Node, NodeKind, divs, html_attributes, latex, starts};
 
 /// Pandoc's raised or lowered text is a few letters.
 const LONGEST_SCRIPT: usize = 40;
@@ -120,12 +121,40 @@ impl Inline<'_, '_> {
         } else if let Some(opener) = self.note.take_if(|_| tag == "</d-footnote>") {
             return self.enclose(opener, end, SpanRole::Note);
         }
-        if !tag.starts_with("</") {
+        if self.distill_citation(end) {
+            return;
+        }
+        if !self.rest().starts_with("</") {
             let message = "this element needs Distill's script, which quod does not load";
-            let help = "write `[@key]` for a citation, `^[text]` for a note, and a fence for code";
+            let help = "write what it stands for in Markdown or HTML";
             self.out.remark(Diagnostic::warning(self.leaf.span(self.at..end), message).help(help));
         }
         self.forbid(end, "an HTML tag or a URL");
+    }
+
+    /// `<d-cite key="a,b"></d-cite>`, whose opening tag ends at `end`.
+    fn distill_citation(&mut self, end: usize) -> bool {
+        const CLOSER: &str = "</d-cite>";
+        let tag = &self.leaf.text[self.at..end];
+        let Some(after) = self.leaf.text[end..].trim_start().strip_prefix(CLOSER) else {
+            return false;
+        };
+        let Some(keys) = html_attributes(tag).into_iter().find(|each| each.name == "key") else {
+            return false;
+        };
+        let span = self.leaf.span(self.at + keys.range.start..self.at + keys.range.end);
+        let cite = |key: &str| Cite {
+            key: Label { name: key.trim().into(), span },
+            mode: CiteMode::Normal,
+            prefix: Vec::new(),
+            gap: "",
+            suffix: Vec::new(),
+        };
+        let cites = keys.value.split(',').map(cite).collect();
+        let after = self.leaf.text.len() - after.len();
+        self.forbid_directive(self.at..end, "an HTML tag or a URL");
+        self.mask(after, MarkKind::Citation(cites));
+        true
     }
 
     /// At a backslash, reads a command that is outside any formula.

@@ -6,7 +6,8 @@ use super::Inline;
 use crate::base::diagnostic::Diagnostic;
 use crate::essay::Attributes;
 use crate::essay::attributes::css_length;
-use crate::essay::mask::{MarkKind, cut, first_check};
+use crate::essay::cut::cut;
+use crate::essay::mask::{MarkKind, first_check};
 
 /// How many lines past its paragraph a tag may run.
 const MOST_LINES: usize = 60;
@@ -117,6 +118,10 @@ impl Inline<'_, '_> {
         let is_root = ["site.baseurl", "site.url", "site.github.url"].contains(&tag.name)
             && (self.leaf.text[end..].starts_with(['/', '{'])
                 || self.leaf.text[..self.at].ends_with(['(', '"']));
+        let at = self.at;
+        // The address of a link in a span changes nothing that is read.
+        let is_unseen = self.leaf.text[..at].ends_with("](");
+        self.last_tag = if is_unseen { self.last_tag } else { Some(at) };
         match (tag.name, tag.address()) {
             _ if is_root => self.mask(end, MarkKind::Rewritten(String::new())),
             (_, Some(address)) => self.mask(end, MarkKind::Rewritten(address)),

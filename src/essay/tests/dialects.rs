@@ -15,6 +15,7 @@ fn a_doubled_backslash_is_one() {
     for (typed, tex) in [
         (r"\\{a\\} 50\\% + \\#S", r"\{a\} 50\% + \#S"),
         (r"\left\\{a\right. \\alpha", r"\left\{a\right. \alpha"),
+        (r"a &#124; b &lt; c", "a | b < c"),
         (r"a\_1 \text{b\_c}", r"a_1 \text{b\_c}"),
         (
             r"\begin{matrix}a\\\\b\\c\\&\\{d}\end{matrix}",

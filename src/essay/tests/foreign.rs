@@ -152,6 +152,7 @@ fn bare_addresses_wiki_links_and_highlights() {
         ("[[A b]] [[A#B|c]] [[#B]]", "Wiki<A b#>(A b) Wiki<A#B>(c) Wiki<#B>(B)"),
         ("![[a.png|30]] ![[a.png|b]]", "Image=30px Image(b)"),
         ("[[1, 2]] [[a, b], [c, d]] [[a]](b)", "[[1, 2]] [[a, b], [c, d]] Link([a])"),
+        ("a ^1b2c3d\n\nb ^1000", "Paragraph(a)Paragraph(b ^1000)"),
         ("==a *b* [8]{= x}==", "Highlight(a Emphasis(b) check<8 = x>(8))"),
         ("[==8==]{= x}", "check<8 = x>(Highlight(8))"),
         ("a==b, c==d == e ==> f <== g", "a==b, c==d == e ==> f <== g"),
@@ -191,6 +192,7 @@ fn template_tags_are_read_where_they_can_be() {
             "<div markdown=\"1\">\n*a*\n</div>",
             "HtmlBlock(<div markdown=\"1\">\n)Paragraph(Emphasis(a))HtmlBlock(</div>)",
         ),
+        ("a <d-cite key=\"b, c\"></d-cite>", "a Normal<|b|>Normal<|c|>"),
         ("<p markdown=1>*a*</p>", "HtmlBlock(<p markdown=1>Emphasis(a)</p>)"),
         ("`<b>`{=html}\n```{=html}\n*a*\n```", "Paragraph(<b>)HtmlBlock(*a*\n)"),
     ]);
@@ -237,6 +239,17 @@ fn a_cell_is_shown_and_keeps_its_label() {
         );
         assert!(matches!(&faults[..], [only] if only.message.ends_with("shown, and not run")));
     }
+}
+
+#[test]
+fn comments_do_not_displace_the_title() {
+    assert_outlines(&[
+        (
+            "<!-- a\nb -->\n<!-- c -->\n# d",
+            "Heading(d)HtmlBlock(<!-- a\nb -->\n)HtmlBlock(<!-- c -->\n)",
+        ),
+        ("<!-- a --> b\n# c", "HtmlBlock(<!-- a --> b\n)Heading(c)"),
+    ]);
 }
 
 #[test]

@@ -13,7 +13,7 @@ const OURS: &str = "$¦$$¦\\¦\\(¦\\)¦\\[¦\\]¦{¦}¦{{¦}}¦]{=¦]{.given}�
 const FOREIGN: &str = "\n> [!note]¦\n!!! tip\n    ¦\n::: {#fig-a}\n¦\n::: hidden\n¦\n::: {#thm-a}\n## ¦\n:::\n¦\
     \\begin{lemma}¦\\end{lemma}¦\\label{a}¦^[¦==¦[[a¦]]¦http://a.b¦www.a.b¦{#a}¦]{.ul}¦{: .a}¦{% a ¦%}¦{{< a ¦>}}¦\
     {{ site.url }}/¦{{< figure src=\"é\" caption=\"¦\" >}}¦<d-footnote>¦</d-footnote>¦<p markdown>¦\
-    \n```{r}\n#| label: fig-a\n```\n¦\\@ref(a)¦\n: ¦文";
+    \n```{r}\n#| label: fig-a\n```\n¦\\@ref(a)¦\n: ¦文¦ ^abcdef¦{% comment %}¦{% endcomment %}";
 
 /// Directives whose code is a name that nothing else has.
 const DIRECTIVES: [&str; 6] = [
@@ -130,7 +130,14 @@ fn directives_that_run(parts: Vec<&str>) -> usize {
         let is_told = faults
             .iter()
             .any(|fault| fault.span.range().contains(&at) || fault.message.contains("indentation"));
-        assert!(runs == 1 || (runs == 0 && (is_quoted(&text, at) || is_told)), "{text:?}");
+        let is_private = text[..at].contains("{% comment %}");
+        // Plain Markdown does not see the fences inside HTML that is marked `markdown`.
+        let is_listed = all_nodes(&document).iter().any(|node| {
+            matches!(node.kind, NodeKind::Element(Tag::CodeBlock(_)))
+                && node.span.range().contains(&at)
+        });
+        let is_excused = is_quoted(&text, at) || is_listed || is_told || is_private;
+        assert!(runs == 1 || (runs == 0 && is_excused), "{text:?}");
         ran += runs;
     }
     ran

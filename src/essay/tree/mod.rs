@@ -4,12 +4,13 @@ mod claims;
 mod footnotes;
 mod groups;
 mod marks;
+mod text;
 mod typed;
 
 use std::collections::{HashSet, VecDeque};
 use std::ops::Range;
 
-use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
+use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Parser, Tag};
 
 use super::mask::{Line, Mark, Masked, Quoted};
 use super::scripts::joins;
@@ -102,6 +103,7 @@ pub fn build(masked: Masked, front: FrontMatter, nesting: usize) -> (Document, V
         builder.close_unfinished();
         builder.close();
     }
+    lead_with_title(&mut builder.document.body);
     builder.document.body.append(&mut builder.inline_notes);
     let Builder { document, mut diagnostics, footnotes, is_too_deep, .. } = builder;
     if !is_too_deep {
@@ -314,77 +316,21 @@ impl Builder<'_> {
         self.document.directives.push(Directive { span, kind });
         DirectiveId(self.document.directives.len() - 1)
     }
+}
 
-    fn code_line(&mut self, line: &str, span: Span) {
-        self.transcript.push(line);
-        match self.siblings().last_mut() {
-            Some(Node { kind: NodeKind::Text(code), span: whole, .. }) => {
-                code.push_str(line);
-                *whole = whole.to(span);
-            }
-            _ => self.leaf(span, NodeKind::Text(line.to_string())),
+/// A heading that only comments come before still opens the page.
+fn lead_with_title(body: &mut [Node]) {
+    let is_comment = |node: &Node| match (&node.kind, &node.children[..]) {
+        (NodeKind::Element(Tag::HtmlBlock), lines @ [first, ..]) => {
+            matches!(&first.kind, NodeKind::Html(html) if html.trim_start().starts_with("<!--"))
+                && matches!(&lines[lines.len() - 1].kind, NodeKind::Html(html) if html.trim_end().ends_with("-->"))
         }
-    }
-
-    /// Splits a run of text or HTML at the marks in it.
-    fn text(&mut self, text: &str, range: Range<usize>, is_html: bool) {
-        let masked = self.masked.text.as_str();
-        if masked.get(range.clone()) != Some(text) {
-            return self.piece(text, range, is_html);
-        }
-        self.lose_marks_before(range.start);
-        let mut at = range.start;
-        while !self.is_too_deep
-            && let Some(mark) = self.marks.pop_front_if(|mark| mark.end() <= range.end)
-        {
-            self.piece(&masked[at..mark.at], at..mark.at, is_html);
-            at = mark.end();
-            self.mark(mark);
-        }
-        self.piece(&masked[at..range.end], at..range.end, is_html);
-    }
-
-    /// Text or HTML with no mark in it.
-    fn piece(&mut self, text: &str, range: Range<usize>, is_html: bool) {
-        if text.is_empty() || self.is_too_deep {
-            return;
-        }
-        let span = self.span(range.clone());
-        self.report_unquoted(span, is_html);
-        if is_html {
-            self.transcript.push_html(text);
-            return self.leaf(span, NodeKind::Html(text.to_string()));
-        }
-        self.transcript.push_text(text, self.masked.text.get(range.clone()).unwrap_or(text));
-        if text == "[" {
-            self.diagnostics.extend(footnotes::undefined(self.masked, range.start));
-        }
-        self.append_text(text, span);
-    }
-
-    /// Joins texts only while each byte keeps its own place in the file.
-    fn append_text(&mut self, text: &str, span: Span) {
-        match self.siblings().last_mut() {
-            Some(Node { kind: NodeKind::Text(last), span: before, .. })
-                if before.end == span.start
-                    && before.range().len() == last.len()
-                    && span.range().len() == text.len() =>
-            {
-                last.push_str(text);
-                before.end = span.end;
-            }
-            _ => self.leaf(span, NodeKind::Text(text.to_string())),
-        }
-    }
-
-    /// Reports what the first pass took for code, if it turns out to be prose.
-    fn report_unquoted(&mut self, span: Span, is_html: bool) {
-        let first = self.quoted.partition_point(|quoted| quoted.span.start < span.start);
-        let inside = self.quoted[first..].iter().take_while(|quoted| quoted.span.start < span.end);
-        self.diagnostics.extend(inside.filter(|quoted| !(is_html && quoted.in_comment)).map(|quoted| {
-            Diagnostic::error(quoted.span, "it is unclear whether this directive is inside code")
-                .help("in a table, write `\\|` for a bar in code; elsewhere, set code off with blank lines")
-        }));
+        _ => false,
+    };
+    if let Some(first) = body.iter().position(|node| !is_comment(node))
+        && let NodeKind::Element(Tag::Heading { level: HeadingLevel::H1, .. }) = body[first].kind
+    {
+        body[..=first].rotate_right(1);
     }
 }
 

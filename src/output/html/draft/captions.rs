@@ -31,7 +31,6 @@ impl<'a> Writer<'a> {
         let before = self.labeller(frame.node).words(frame.before);
         self.html += &before;
         self.within(Place { boxed: true, ..self.place }, |writer| writer.nodes(frame.caption));
-        self.text(frame.after);
         if let Some(explore) = frame.following {
             let lead = if frame.is_worded() { String::new() } else { format!("{name}.") };
             self.html += if frame.is_worded() { " " } else { "" };

@@ -171,6 +171,10 @@ fn macros_have_the_scope_that_katex_gives_them() {
             r"\providecommand{\alpha}{X}\providecommand{\dots}{X}\providecommand{\b}{Y}\alpha\dots",
             r"\alpha\dots",
         ),
+        (
+            r"\definecolor{sea}{rgb}{0, 0.5, 1}\textcolor{sea}x\color{red}y",
+            r"\textcolor{#0080ff}x\color{red}y",
+        ),
         (r"\providecommand{\new}{Y}\new", "Y"),
         (r"\def\a{1}{\def\a{2}\a}\a", "{2}1"),
         (r"{\gdef\a{2}\global\def\c{3}}\a\c", "{}23"),
