@@ -125,6 +125,11 @@ impl Typist<'_> {
                 self.write(argument(rest), depth, out);
                 push(out, "”");
             }
+            // How DBLP writes a character that TeX has no name for.
+            ("unicode", _) => {
+                let code = argument(rest).parse().ok().and_then(char::from_u32);
+                push(out, &code.unwrap_or(char::REPLACEMENT_CHARACTER).to_string());
+            }
             ("cite", _) => push(out, &format!("[{}]", argument(rest))),
             _ => {
                 let after_name = whole.len() - rest.len();
@@ -250,7 +255,7 @@ fn element<'t>(rest: &mut &'t str) -> Option<(Option<Face>, &'t str)> {
     Some((face, inside))
 }
 
-fn accented(letters: &str, accent: char, name: &str) -> String {
+fn accented(letters: &str, accent: &str, name: &str) -> String {
     let mut letters = letters.chars();
     let first = match letters.next() {
         Some('ı') => 'i',
@@ -259,5 +264,5 @@ fn accented(letters: &str, accent: char, name: &str) -> String {
         None if name.starts_with(char::is_alphabetic) => '\u{a0}',
         None => return name.into(),
     };
-    [first, accent].into_iter().chain(letters).nfc().collect()
+    [first].into_iter().chain(accent.chars()).chain(letters).nfc().collect()
 }

@@ -158,13 +158,18 @@ impl Reader<'_> {
         let labels = self.labels;
         let mut places = self.places();
         let mut journal = self.journal();
-        // Google Scholar gives a preprint's number as its journal.
-        if let Some(name) = journal.as_ref().map(Phrase::plain)
-            && name.starts_with("arXiv preprint")
-            && let Some(number) = arxiv_number(&name)
-        {
-            places.arxiv = number.into();
-            journal = None;
+        let mut note = self.field(&["note"]);
+        // Google Scholar gives a preprint's number as its journal, and Zotero as a note.
+        for field in [&mut journal, &mut note] {
+            let text = field.as_ref().map(Phrase::plain).unwrap_or_default();
+            let bare = text.trim_start_matches("arXiv preprint ").split(" [").next();
+            let bare = bare.filter(|bare| !bare.contains(' ') && !text.contains("] "));
+            if let Some(number) =
+                bare.filter(|bare| bare.starts_with("arXiv:")).and_then(arxiv_number)
+            {
+                places.arxiv = number.into();
+                *field = None;
+            }
         }
         let pages = self.plain(&["pages"]).map(|pages| pages.replace('-', "–").into());
         let editors = editors.map(|names| labels.phrase("edited_by", [("names", names)]));
@@ -194,7 +199,7 @@ impl Reader<'_> {
             source,
             vec![self.labelled("edition", &["edition"])],
             vec![self.field(&["howpublished"]), publisher, self.field(&["address", "location"])],
-            vec![self.field(&["note"])],
+            vec![note],
         ];
         let sentences = sentences.map(|parts| Phrase::join(parts.into_iter().flatten(), ", "));
         let sentences = sentences.into_iter().filter(|sentence| !sentence.is_empty());

@@ -5,7 +5,7 @@ use crate::book::phrase::Face;
 pub enum Command {
     Text(&'static str),
     /// The combining form of an accent.
-    Accent(char),
+    Accent(&'static str),
     /// Sets its argument in a face, or as it is.
     Wraps(Option<Face>),
     /// Sets the rest of its group so.
@@ -36,26 +36,30 @@ pub fn command(name: &str) -> Option<Command> {
     })
 }
 
-fn accent(name: &str) -> Option<char> {
+fn accent(name: &str) -> Option<&'static str> {
     Some(match name {
-        "`" => '\u{300}',
-        "'" => '\u{301}',
-        "^" => '\u{302}',
-        "~" => '\u{303}',
-        "=" => '\u{304}',
-        "u" => '\u{306}',
-        "." => '\u{307}',
-        "\"" => '\u{308}',
-        "h" => '\u{309}',
-        "r" => '\u{30a}',
-        "H" => '\u{30b}',
-        "v" => '\u{30c}',
-        "d" | "udot" => '\u{323}',
-        "textcommabelow" | "lfhook" => '\u{326}',
-        "c" => '\u{327}',
-        "k" | "polhk" => '\u{328}',
-        "b" => '\u{331}',
-        "t" => '\u{361}',
+        "`" => "\u{300}",
+        "'" => "\u{301}",
+        "^" => "\u{302}",
+        "~" => "\u{303}",
+        "=" => "\u{304}",
+        "u" => "\u{306}",
+        "." => "\u{307}",
+        "\"" => "\u{308}",
+        "h" => "\u{309}",
+        "r" | "ocirc" => "\u{30a}",
+        "H" => "\u{30b}",
+        "v" => "\u{30c}",
+        "d" | "udot" => "\u{323}",
+        "textcommabelow" | "lfhook" => "\u{326}",
+        "c" => "\u{327}",
+        "k" | "polhk" => "\u{328}",
+        "b" => "\u{331}",
+        "cfac" => "\u{302}\u{301}",
+        "cfgrv" => "\u{302}\u{300}",
+        "cftil" => "\u{302}\u{303}",
+        "cfudot" => "\u{302}\u{323}",
+        "t" => "\u{361}",
         _ => return None,
     })
 }
