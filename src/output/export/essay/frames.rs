@@ -91,7 +91,6 @@ impl<'a> Layout<'a> {
         };
         let mut caption = self.words(frame.before, frame.node);
         caption.extend(self.inlines(frame.caption));
-        caption.extend(self.words(frame.after, frame.node));
         if let Some(explore) = frame.following {
             caption.extend((!caption.is_empty()).then(|| Inline::Text(" ".into(), span)));
             caption.extend(self.caption_of(explore.opening(), frame.node));
