@@ -1,10 +1,6 @@
 //! What the playable figures of all games share.
 
-use std::io::Write;
 use std::ops::RangeInclusive;
-use std::sync::Arc;
-
-use flate2::{Compression, write::GzEncoder};
 
 use crate::base::asset::Asset;
 use crate::base::fault::{Fault, Result};
@@ -43,11 +39,6 @@ pub fn unused(given: Option<&Value>, name: &str, owner: &str) -> Result<()> {
     given.map_or(Ok(()), |_| Err(Fault::new(format!("`{name}` is only for {owner}"))))
 }
 
-/// The name ends in `.bin`, since some hosts unpack a `.gz` on the way and some do not.
 pub fn compressed(bytes: &[u8]) -> Result<Asset> {
-    let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
-    let packed = encoder.write_all(bytes).and_then(|()| encoder.finish());
-    let packed = packed.map_err(|error| Fault::new(format!("cannot compress a table: {error}")))?;
-    let path = format!("play/tables/{}.bin", &blake3::hash(&packed).to_hex()[..16]);
-    Ok(Asset { path, bytes: Arc::new(packed) })
+    Asset::compressed("play/tables", bytes)
 }

@@ -14,6 +14,7 @@ mod notes;
 mod prose;
 mod raw;
 mod statements;
+mod summary;
 mod tables;
 mod writer;
 

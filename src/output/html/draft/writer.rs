@@ -67,6 +67,9 @@ pub fn write(chapter: &Chapter, root: &str, typesetter: &mut Typesetter) -> (Dra
     }
     (writer.draft.description, writer.draft.listed_description) =
         writer.headline(parts.description);
+    if parts.description.is_empty() {
+        writer.draft.listed_description = writer.summary(parts.body).unwrap_or_default();
+    }
     writer.blocks(parts.body);
     writer.late_notes();
     writer.html.shrink_to_fit();
