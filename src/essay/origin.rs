@@ -16,6 +16,8 @@ pub struct Origin {
     pub dialect: Option<Dialect>,
     /// The essay is only checked here. Another tool publishes it, and knows its own tags.
     pub is_guest: bool,
+    /// The essay is on its way to another tool, so tags that only that one can run stay in it.
+    pub keeps_tags: bool,
 }
 
 /// The extensions of an essay's file, in lower case.

@@ -117,6 +117,18 @@ fn a_file_in_no_book_takes_its_images_and_no_other_essay() {
 }
 
 #[test]
+fn another_tools_tags_go_back_to_it_and_are_never_lost_in_silence() {
+    let post = "A {% include a_b.html x=\"*\" %} b.\n\n{{< youtube id >}}\n";
+    let book = Book::empty();
+    book.write("post.md", post);
+    export(&book, "post.md", "markdown");
+    assert_eq!(book.read("markdown/post.md"), format!("---\n---\n\n{post}"));
+    let run = book.expect(0, &["export", "post.md", "--to", "latex", "--out", "latex"]);
+    assert!(run.err.contains("post.md:1:3") && run.err.contains("post.md:3:1"), "{}", run.err);
+    assert!(exported("`{{ a }}`", "markdown").contains("render_with_liquid: false"));
+}
+
+#[test]
 fn a_verdict_says_no_more_than_was_shown() {
     let essay = "Here [all are small]{= all(n < 99 for n in naturals(test_to=9))}.";
     for to in MARKUPS {

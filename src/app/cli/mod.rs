@@ -90,8 +90,8 @@ fn execute(command: Command) -> Result<bool, Failure> {
         Command::Check { path, format, fix, checking } => check(&path, format, fix, &checking),
         Command::Export { path, to, out, base_url, checking } => {
             let printer = match to {
-                Markup::Markdown => markdown::print,
-                Markup::Latex => latex::print,
+                Markup::Markdown => markdown::PRINTER,
+                Markup::Latex => latex::PRINTER,
             };
             let options = Options { base_url, ..options(&checking) };
             let build = site::export::export(&path, &out, printer, options)?;

@@ -12,7 +12,7 @@ use crate::output::html::Book;
 
 #[derive(Clone)]
 pub struct Request {
-    printer: Printer,
+    pub(super) printer: Printer,
     /// The path in the book of the one page that is wanted.
     only: Option<String>,
 }

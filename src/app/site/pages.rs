@@ -94,8 +94,10 @@ impl PageMemo {
         if let Some(same) = earlier.filter(|earlier| earlier.checked.source.id == file.id) {
             return Some(same.clone());
         }
-        let is_guest = !file.path.starts_with("content/");
-        let origin = Origin { dialect: config.dialect, is_guest };
+        // An export prints the page, so it must hear of all that would be left out.
+        let is_guest = !file.path.starts_with("content/") && options.export.is_none();
+        let keeps_tags = options.export.as_ref().is_some_and(|export| export.printer.keeps_tags);
+        let origin = Origin { dialect: config.dialect, is_guest, keeps_tags };
         let (document, mut diagnostics) = essay::parse_from(origin, file, &config.settings.limits);
         if document.front.draft && !options.with_drafts {
             return None;

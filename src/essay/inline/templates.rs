@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use super::Inline;
 use crate::base::diagnostic::Diagnostic;
-use crate::essay::Attributes;
 use crate::essay::attributes::css_length;
 use crate::essay::cut::cut;
 use crate::essay::mask::{MarkKind, first_check};
+use crate::essay::{Attributes, Node, NodeKind};
 
 /// How many lines past its paragraph a tag may run.
 const MOST_LINES: usize = 60;
@@ -129,6 +129,14 @@ impl Inline<'_, '_> {
             ("math" | "m" | "katex", _) if self.tagged_formula(&tag, tool, end) => {}
             ("raw" | "endraw" | "math" | "/math" | "katex" | "pagebreak", _) => {
                 self.mask(end, MarkKind::Private)
+            }
+            // In an address there is no room for a node.
+            _ if self.out.origin.keeps_tags
+                && !self.leaf.text[..self.at].ends_with(['(', '"', '/']) =>
+            {
+                let span = self.leaf.span(self.at..end);
+                let node = Node::new(span, NodeKind::Html(source.clone()), Vec::new());
+                self.mask(end, MarkKind::Leaf(Box::new(node)));
             }
             (name, None) => {
                 if !name.starts_with('/') && !name.starts_with("end") {

@@ -4,7 +4,7 @@ use super::*;
 
 fn tree(dialect: Dialect, text: &str) -> String {
     let file = Sources::default().add("a.md", text);
-    let origin = Origin { dialect: Some(dialect), is_guest: false };
+    let origin = Origin { dialect: Some(dialect), ..Origin::default() };
     let (document, faults) = parse_from(origin, &file, &Limits::default());
     assert_eq!(faults, [], "{text}");
     outline(&document.body, &document)

@@ -203,7 +203,7 @@ fn a_guest_keeps_its_tags_and_loses_no_claim() {
     let text = "{% for p in site.posts %}{{ p.title }}{% endfor %} {{< note >}}[8]{= x}{{< /note >}}\n{: .a}\n\n::: fact\n[9]{= y}\n:::";
     let file = Sources::default().add("a.md", text);
     let (document, faults) =
-        parse_from(Origin { dialect: None, is_guest: true }, &file, &Limits::default());
+        parse_from(Origin { is_guest: true, ..Origin::default() }, &file, &Limits::default());
     assert_eq!((faults, document.directives.len()), (vec![], 2));
 }
 

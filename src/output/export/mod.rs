@@ -14,8 +14,8 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-pub use bundle::Bundle;
-pub use tree::Essay;
+pub(super) use bundle::Bundle;
+pub(super) use tree::Essay;
 
 use super::html::{Addresses, Book};
 use crate::base::diagnostic::Diagnostic;
@@ -24,8 +24,13 @@ use crate::book::labels::Labels;
 use crate::essay::Dialect;
 use picture::Sheet;
 
-/// Writes one essay, and the files that go with it.
-pub type Printer = fn(&Essay, &mut Bundle);
+#[derive(Clone, Copy)]
+pub struct Printer {
+    /// Writes one essay, and the files that go with it.
+    pub(super) print: fn(&Essay, &mut Bundle),
+    /// Whether its reader may know the shortcodes and Liquid tags that quod does not run.
+    pub keeps_tags: bool,
+}
 
 pub struct Export<'a> {
     pub book: &'a Book<'a>,
@@ -53,7 +58,7 @@ impl<'a> Export<'a> {
         let wanted = (0..chapters.len()).into_par_iter().filter(|&place| self.holds(place));
         let bundles = wanted.map(|place| {
             let mut bundle = Bundle::new(self, &sheet, self.stem(place));
-            printer(&essay::lay_out(self, &addresses, place), &mut bundle);
+            (printer.print)(&essay::lay_out(self, &addresses, place), &mut bundle);
             (place, bundle.files, bundle.diagnostics)
         });
         let mut printed = Printed::default();

@@ -31,12 +31,17 @@ impl<'a> Addresses<'a> {
         &self.routes.folders[page]
     }
 
-    /// The site has already reported any link that is broken.
-    pub fn follow(&self, page: usize, written: &str) -> Lead {
+    /// The site has already reported any link that is broken. An embed names a file anywhere.
+    pub fn follow(&self, page: usize, written: &str, is_embed: bool) -> Lead {
         let index = Index { book: self.book, routes: &self.routes, assets: Default::default() };
         let mut resolver = Resolver::new(&index, page);
         let source = &self.book.page(page).source;
-        let url = resolver.url(written, source.span(0..0), false);
+        let span = source.span(0..0);
+        let url = if is_embed {
+            resolver.embed(written, span)
+        } else {
+            resolver.url(written, span, false)
+        };
         if let Some((_, file)) = resolver.files.pop() {
             return Lead::File(file);
         }

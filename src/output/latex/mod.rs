@@ -20,10 +20,12 @@ mod tables;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::export::{Bundle, Essay};
+use super::export::{Bundle, Essay, Printer};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::Span;
 use maths::Macros;
+
+pub const PRINTER: Printer = Printer { print, keeps_tags: false };
 
 struct Writer<'w, 'a> {
     essay: &'w Essay<'w>,
@@ -59,7 +61,7 @@ struct Place {
     enumerations: usize,
 }
 
-pub fn print(essay: &Essay, bundle: &mut Bundle) {
+fn print(essay: &Essay, bundle: &mut Bundle) {
     let front = &essay.chapter.page.document.front;
     let setup = [bundle.export.macros, front.macros.as_ref()].into_iter().flatten();
     let macros = Macros::new(setup.map(|macros| &*macros.text), &essay.formulas);

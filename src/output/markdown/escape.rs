@@ -78,6 +78,10 @@ pub fn url(url: &str) -> String {
     each.collect()
 }
 
+pub fn has_template_braces(text: &str) -> bool {
+    text.contains("{{") || text.contains("{%")
+}
+
 /// More backticks than `code` has in a row.
 pub fn fence(code: &str, least: usize) -> String {
     let longest = code.split(|c| c != '`').map(str::len).max().unwrap_or_default();

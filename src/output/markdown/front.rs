@@ -7,7 +7,8 @@ use crate::output::export::{Essay, Export};
 /// They would have another tool do again what has been done.
 const SPENT: [&str; 3] = ["bibliography", "csl", "dialect"];
 
-pub fn matter(essay: &Essay, export: &Export, body: &str, has_maths: bool) -> String {
+/// `hints` tell other tools how to read the body, unless the author has said.
+pub fn matter(essay: &Essay, export: &Export, hints: &[(&str, Option<bool>)]) -> String {
     let chapter = essay.chapter;
     let front = &chapter.page.document.front;
     let text = |text: &str| Some(chapter.text(text)).filter(|text| !text.is_empty());
@@ -36,10 +37,7 @@ pub fn matter(essay: &Essay, export: &Export, body: &str, has_maths: bool) -> St
         ("menu", Value::Bool(is_in)) => ("menu", is_in.then_some("main").into()),
         (key, value) => (key, without_comments(value)),
     }));
-    entries.push(("math", has_maths.then_some(true).into()));
-    // Jekyll would read these as a template, even in code.
-    let has_braces = body.contains("{{") || body.contains("{%");
-    entries.push(("render_with_liquid", has_braces.then_some(false).into()));
+    entries.extend(hints.iter().map(|&(key, hint)| (key, hint.into())));
 
     let mut yaml = String::from("---\n");
     let mut written = Vec::new();

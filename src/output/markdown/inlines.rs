@@ -192,6 +192,7 @@ impl Writer<'_, '_> {
     }
 
     fn html(&mut self, html: &str, targets: &[(Range<usize>, Target)]) -> String {
+        self.has_tags |= escape::has_template_braces(html);
         let mut out = String::new();
         let mut done = 0;
         for (range, target) in targets.iter().filter(|(_, to)| !matches!(to, Target::Web(_))) {

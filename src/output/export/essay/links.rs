@@ -1,6 +1,6 @@
 //! Where links and images lead, once the essay has left the site.
 
-use pulldown_cmark::Tag;
+use pulldown_cmark::{LinkType, Tag};
 
 use super::Layout;
 use crate::base::source::Excerpt;
@@ -13,8 +13,12 @@ use crate::output::html::Lead;
 
 impl<'a> Layout<'a> {
     pub fn target(&self, written: &str) -> Target {
+        self.follow(written, false)
+    }
+
+    fn follow(&self, written: &str, is_embed: bool) -> Target {
         let rest = &written[written.find(['?', '#']).unwrap_or(written.len())..];
-        match self.addresses.follow(self.place, written) {
+        match self.addresses.follow(self.place, written, is_embed) {
             Lead::Page(chapter, anchor) => self.in_book(chapter, &anchor),
             Lead::File(path) => match (self.export.open)(&path) {
                 Some(bytes) => {
@@ -48,10 +52,12 @@ impl<'a> Layout<'a> {
     }
 
     pub fn image(&self, node: &Node) -> Option<Image> {
-        let NodeKind::Element(Tag::Image { dest_url, title, .. }) = &node.kind else { return None };
+        let NodeKind::Element(Tag::Image { link_type, dest_url, title, .. }) = &node.kind else {
+            return None;
+        };
         let Reading::Image(description) = self.chapter.outline.reading(node)? else { return None };
         Some(Image {
-            target: self.target(dest_url),
+            target: self.follow(dest_url, matches!(link_type, LinkType::WikiLink { .. })),
             description: description.clone(),
             title: title.to_string(),
             size: node
