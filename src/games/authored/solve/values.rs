@@ -32,8 +32,6 @@ pub struct Hunting<R: Named> {
     most_listed: usize,
     /// False once a table has answered what a hunt could not.
     is_promising: bool,
-    /// Whether a table of Grundy values has proved too large.
-    has_passed_a_limit: bool,
 }
 
 impl<R: Named> Solution<R> {
@@ -53,15 +51,6 @@ impl<R: Named> Solution<R> {
         class: &'a R::Position,
     ) -> Result<Finding<'a, R, Grundy>> {
         let Self { hunting, grundies, rules, terms, .. } = self;
-        // Any loop must be refused, and only the whole game can show that there is none.
-        if hunting.is_promising && !hunting.has_passed_a_limit {
-            if let Some(answer) =
-                grundies.attempt(rules, class, terms, grundy::solve, usize::MAX)?
-            {
-                return Ok(Finding::Listed(answer));
-            }
-            hunting.has_passed_a_limit = true;
-        }
         hunting.find(grundies, rules, terms, class, &[Aim::Draw], grundy::solve)
     }
 }
@@ -74,7 +63,6 @@ impl<R: Named> Hunting<R> {
             most_listed: MOST_LISTED,
             // The check of a symmetry visits the whole game anyway.
             is_promising: view == View::Positions,
-            has_passed_a_limit: false,
         }
     }
 

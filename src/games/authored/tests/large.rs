@@ -53,12 +53,12 @@ fn a_loop_that_a_hunt_meets_is_a_draw() {
 }
 
 #[test]
-fn a_game_within_the_limits_is_refused_for_a_loop_that_the_winner_could_avoid() {
+fn a_loop_is_refused_unless_it_lies_beyond_what_a_large_game_needs() {
     limited(Limits::default(), |essay| {
-        for last in [1, 100_100] {
-            essay.run(&format!("g = impartial(lambda n: [0, min(n + 1, {last})] if n else [])"));
-            essay.gives("g.value(1)", "'win'");
-            essay.fails("g.losing(1)", &[&format!("{last} -> {last}")]);
-        }
+        essay.run("def game(last): return impartial(lambda n: [0, min(n + 1, last)] if n else [])");
+        essay.gives("game(1).value(1)", "'win'");
+        essay.fails("game(1).losing(1)", &["1 -> 1"]);
+        essay.gives("game(10**30).losing(1)", "False");
+        essay.fails("impartial(lambda n: [min(n + 1, 100_100)]).losing(1)", &["100100 -> 100100"]);
     });
 }
