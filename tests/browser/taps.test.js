@@ -156,7 +156,7 @@ for (const screen of SCREENS) {
     await figure.press("Hints");
     assert.deepEqual(await figure.names(/best$/), ["1234To 22 morebest"]);
     for (const node of [2, 3, 4]) await go(node);
-    assert.match(await figure.status(), /^Well done: it lasted 3 moves! There is no longer way/);
+    assert.match(await figure.status(), /^Well done: it lasted 3 moves! It cannot last longer/);
   });
 
   test(`a process with no choices steps at a tap anywhere, ${by}`, async (t) => {

@@ -7,7 +7,7 @@ use crate::figure::{Bounds, Room};
 const PAGES: [f64; 2] = [310.0, 620.0];
 /// Past this many moves, a button with a label shows no picture.
 const FEW_MOVES: usize = 12;
-const PLOT_HEIGHT: f64 = 360.0;
+const PLOT_HEIGHT: f64 = 400.0;
 
 /// What a picture shows of the plane, and its pixels to the unit.
 pub type Window = (Bounds, f64);

@@ -44,7 +44,7 @@ export function solved({ longest, opening }, moves) {
   const taken = counted(moves, "move");
   if (!longest)
     return [`Solved in ${taken}!`, moves === record ? "There is no shorter way." : `It can be done in ${record}.`];
-  if (moves === record) return [`Well done: it lasted ${taken}!`, "There is no longer way."];
+  if (moves === record) return [`Well done: it lasted ${taken}!`, "It cannot last longer."];
   return [`It lasted ${taken}.`, `It can last ${record}.`];
 }
 

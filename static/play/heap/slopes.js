@@ -3,12 +3,14 @@
 import { counted, listed } from "../kit/words.js";
 
 /** @import { Pair } from "./rules.js" */
-/** @typedef {{beams: {low: number, middle: number, high: number}[], strays: number}} Gathering */
+/** @typedef {{beams: {low: number, middle: number, high: number}[], hasStrays: boolean}} Gathering */
 
 /** Slopes further apart than this are in different beams. */
 const GAP = 0.02;
 /** A beam that is thinner than this is told by its middle. */
 const THIN = 0.04;
+/** This share of a beam, at each edge, is not allowed to widen it. */
+const FRINGE = 0.02;
 
 /**
  * Gathers the slopes in the outer half of the range. A few points by themselves make no beam.
@@ -26,9 +28,12 @@ export function beamsOf(pairs, range) {
     else groups.push([slope]);
   }
   const beams = slopes.length < 30 ? [] : groups.filter(({ length }) => length >= Math.max(5, slopes.length / 100));
+  const cores = beams.map((beam) =>
+    beam.slice(Math.floor(FRINGE * beam.length), Math.ceil((1 - FRINGE) * beam.length)),
+  );
   return {
-    beams: beams.map((beam) => ({ low: beam[0], middle: beam[beam.length >> 1], high: beam[beam.length - 1] })),
-    strays: slopes.length - beams.flat().length,
+    beams: cores.map((core) => ({ low: core[0], middle: core[core.length >> 1], high: core[core.length - 1] })),
+    hasStrays: cores.flat().length < slopes.length,
   };
 }
 
@@ -44,11 +49,11 @@ export function slopeAxis({ beams }, pairs) {
 }
 
 /** @param {Gathering} gathering */
-export function told({ beams, strays }) {
+export function told({ beams, hasStrays }) {
   if (beams.length === 0) return "Widen the range to see the beams.";
   const spans = beams.map(({ low, middle, high }) =>
     high - low < THIN ? `near ${middle.toFixed(2)}` : `from ${low.toFixed(2)} to ${high.toFixed(2)}`,
   );
-  const rest = strays > 0 ? `, but for ${counted(strays, "stray")}` : "";
-  return `In the outer half, the slopes above the diagonal lie in ${counted(beams.length, "band")}, ${listed(spans)}${rest}.`;
+  const slopes = `${hasStrays ? "nearly all " : ""}the slopes above the diagonal`;
+  return `In the outer half, ${slopes} lie in ${counted(beams.length, "band")}, ${listed(spans)}.`;
 }

@@ -40,7 +40,7 @@ export class Matrix {
     });
     const axes = svg(
       "g",
-      { class: "play-axis play-matrix", "aria-hidden": true, "text-anchor": "middle" },
+      { class: "play-axis", "aria-hidden": true, "text-anchor": "middle" },
       svg("text", { x: (across * PITCH) / 2, y: -30 }, "Holes in a row"),
       svg("text", { transform: `translate(-33 ${(down * PITCH) / 2}) rotate(-90)` }, "Pebbles"),
     );
