@@ -39,7 +39,8 @@ export class Board {
     );
     if (!layout || this.#places.length === 0) return;
     const sheet = boardPicture("Board. Arrow keys move, Enter chooses.", layout.view);
-    sheet.append(...this.#places.map(({ element }) => element));
+    // A place that covers others goes under them.
+    sheet.append(...this.#places.toSorted((a, b) => b.reach[2] - a.reach[2]).map(({ element }) => element));
     this.element.append(sheet);
     new Places(sheet, this.#places, hand, (place) => this.#piecesOn(place));
   }

@@ -29,7 +29,11 @@ export class Places {
   #aimed;
   /** @type {{from: number, start: PointerEvent, pieces?: SVGGraphicsElement[]} | undefined} */
   #drag;
-  #wasDrag = false;
+  /**
+   * Where the tap in progress began. A browser moves a finger's click to the nearest button.
+   * @type {PointerEvent | undefined}
+   */
+  #tap;
 
   /**
    * @param {SVGSVGElement} board
@@ -49,14 +53,14 @@ export class Places {
     board.addEventListener("pointerdown", (start) => {
       const from = this.#under(start);
       this.#release();
-      this.#wasDrag = false;
+      this.#tap = start;
       if (start.isPrimary && start.button === 0 && hand.canDrag(from)) this.#drag = { from, start };
     });
     board.addEventListener("pointermove", (event) => this.#follow(event, piecesOn));
     board.addEventListener("pointerup", (event) => {
-      this.#wasDrag = Boolean(this.#drag?.pieces);
+      const wasDrag = this.#drag?.pieces;
       this.#release();
-      if (this.#wasDrag) this.#choose(this.#under(event), this.#point(event), "drop");
+      if (wasDrag) this.#choose(this.#under(event), this.#point(event), "drop");
     });
     board.addEventListener("pointercancel", () => this.#release());
     board.addEventListener("pointerleave", () => this.#aim(NOWHERE));
@@ -99,7 +103,8 @@ export class Places {
     // A screen reader's click is on an element, and at no point.
     const named = event.detail === 0 && this.#places.find(({ element }) => event.composedPath().includes(element));
     if (named) this.#choose(this.#at(named), named);
-    else if (!this.#wasDrag) this.#choose(this.#under(event), this.#point(event));
+    else if (this.#tap) this.#choose(this.#under(this.#tap), this.#point(this.#tap));
+    this.#tap = undefined;
   }
 
   /** @type {(place: number, point: Point, how?: "press" | "drop") => void} */
@@ -124,6 +129,7 @@ export class Places {
       const [across, down] = [event.clientX - drag.start.clientX, event.clientY - drag.start.clientY];
       if (!drag.pieces && Math.hypot(across, down) > WOBBLE) {
         this.#board.setPointerCapture(event.pointerId);
+        this.#tap = undefined;
         this.#hand.lift(drag.from);
         drag.pieces = piecesOn(drag.from);
       }
@@ -158,10 +164,9 @@ export class Places {
     return new DOMPoint(clientX, clientY).matrixTransform(this.#board.getScreenCTM()?.inverse());
   }
 
-  /** @param {MouseEvent} event */
+  /** @param {PointerEvent} event */
   #under(event) {
-    const isTouch = event instanceof PointerEvent && event.pointerType === "touch";
-    return this.#at(this.#point(event), isTouch ? FINGER / pixelsPerUnit(this.#board) : 0);
+    return this.#at(this.#point(event), event.pointerType === "touch" ? FINGER / pixelsPerUnit(this.#board) : 0);
   }
 
   /**
