@@ -48,6 +48,7 @@ fn a_slip_in_the_settings_is_told_at_its_line() {
     let book = Book::of("---\ntitle: 'Game #one' # why\ndescription: C# # why\n---\n$\\x$");
     book.write("book.toml", "macros = \"\\\\def\\\\x{\\\\times}\\n\\\\def\\\\y{}\"");
     book.expect(0, &["check", "--strict"]);
+    assert!(book.expect(2, &["build", "--base-url", "example.org"]).err.contains("https://"));
 }
 
 #[test]

@@ -5,6 +5,8 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use crate::app::site::base_url;
+
 const EXIT_STATUS: &str = "Exit status: 0 all is well; 1 the book has an error or a failed claim; \
     2 a wrong call or an I/O failure.";
 
@@ -27,7 +29,7 @@ pub enum Command {
         #[arg(long, value_name = "DIR")]
         out: Option<PathBuf>,
         /// The address that the site will have, in place of the one in book.toml
-        #[arg(long, value_name = "URL")]
+        #[arg(long, value_name = "URL", value_parser = base_url)]
         base_url: Option<String>,
         #[command(flatten)]
         checking: Checking,
@@ -58,7 +60,7 @@ pub enum Command {
         #[arg(long, value_name = "DIR")]
         out: PathBuf,
         /// The site's address, for links to what is not exported, in place of the one in book.toml
-        #[arg(long, value_name = "URL")]
+        #[arg(long, value_name = "URL", value_parser = base_url)]
         base_url: Option<String>,
         #[command(flatten)]
         checking: Checking,

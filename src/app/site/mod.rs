@@ -16,6 +16,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use config::base_url;
 use config::{CONFIG_FILE, Config, Numbers};
 use contents::Contents;
 use pages::{PageMemo, PageResult};

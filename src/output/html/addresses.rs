@@ -28,7 +28,7 @@ impl<'a> Addresses<'a> {
 
     /// A page's path in the site.
     pub fn of_page(&self, page: usize) -> &str {
-        &self.routes.folders[page]
+        &self.routes.addresses[page]
     }
 
     /// The site has already reported any link that is broken. An embed names a file anywhere.
@@ -54,7 +54,7 @@ impl<'a> Addresses<'a> {
         }
         let is_lone = self.book.settings.lone_file;
         match path.strip_prefix(&root) {
-            Some(path) if let Some(&page) = self.routes.by_folder.get(path) => {
+            Some(path) if let Some(&page) = self.routes.by_address.get(path) => {
                 Lead::Page(page, anchor)
             }
             Some(path) if let Some(file) = self.routes.statics.get(path) => {
@@ -72,7 +72,7 @@ impl<'a> Addresses<'a> {
 
 /// Another essay is not one, and may be a draft.
 fn is_file_beside(path: &str) -> bool {
-    !path.starts_with('/') && !path.contains(':') && routes::stem(path) == path
+    !path.starts_with('/') && !path.contains(':') && super::paths::stem(path) == path
 }
 
 /// One of the theme's own files, by its path in the site.

@@ -80,7 +80,7 @@ pub fn assemble(
 
     let settings = book.settings;
     let press = Press { settings, labels, routes, theme, shared, digests: &digests, order: &order };
-    let written = (pages, &book.checked.chapters, &routes.folders, neighbours, &digests, &roles)
+    let written = (pages, &book.checked.chapters, &routes.addresses, neighbours, &digests, &roles)
         .into_par_iter();
     let written = written.map(|(page, chapter, address, neighbours, digest, role)| {
         let stale = all_stale || matches!(role, Role::Front | Role::Section);
@@ -114,7 +114,7 @@ pub fn assemble(
 
 fn role(book: &Book, routes: &Routes, place: usize) -> Role {
     match book.page(place) {
-        _ if routes.folders[place].is_empty() => Role::Front,
+        _ if routes.addresses[place].is_empty() => Role::Front,
         page if paths::is_section(&page.source.path) => Role::Section,
         page if page.document.front.place.in_menu => Role::Apart,
         _ => Role::Essay,

@@ -44,7 +44,7 @@ impl<'a> Resolver<'a> {
             }
             Hole::Ledger => {
                 let routes = self.index.routes;
-                root(&routes.folders[self.page]) + &routes.ledger
+                root(&routes.addresses[self.page]) + &routes.ledger
             }
             Hole::Embed(name, span) => Escaped(&self.embed(name, *span)).to_string(),
             Hole::Uses(statement) => {

@@ -29,7 +29,7 @@ impl Resolver<'_> {
         let [path, anchor] =
             [path, anchor].map(|part| percent_decode_str(part).decode_utf8_lossy());
         let routes = self.index.routes;
-        let here = &routes.folders[self.page];
+        let here = &routes.addresses[self.page];
         let found = if path.is_empty() { Some(Found::Page(self.page)) } else { self.find(&path) };
         let url = match found {
             Some(Found::Page(page)) if !image => {
@@ -65,7 +65,7 @@ impl Resolver<'_> {
         let beside = source.rsplit_once('/').map_or("", |(folder, _)| folder);
         let (in_book, in_site) = match path.starts_with('/') {
             true => ("content", ""),
-            false => (beside, folder_of(&self.index.routes.folders[self.page])),
+            false => (beside, folder_of(&self.index.routes.addresses[self.page])),
         };
         let in_book = join(in_book, path);
         let as_source = in_book.as_deref().and_then(|path| self.in_book(path));
@@ -95,7 +95,7 @@ impl Resolver<'_> {
         let name = path.strip_suffix("index.html").or(path.strip_suffix(".html")).unwrap_or(path);
         let name = name.trim_end_matches('/');
         let folder = if name.is_empty() { String::new() } else { format!("{name}/") };
-        match routes.by_folder.get(path).or(routes.by_folder.get(&folder)) {
+        match routes.by_address.get(path).or(routes.by_address.get(&folder)) {
             Some(&page) => Some(Found::Page(page)),
             None if routes.is_generated(&folder) => Some(Found::File(folder)),
             None if routes.has_file(&format!("{folder}index.html")) => Some(Found::File(folder)),
@@ -108,7 +108,7 @@ impl Resolver<'_> {
         let routes = self.index.routes;
         let path = source["content/".len()..].to_owned();
         let is_page =
-            |folder: &str| routes.by_folder.contains_key(folder) || routes.is_generated(folder);
+            |folder: &str| routes.by_address.contains_key(folder) || routes.is_generated(folder);
         if routes.has_file(&path)
             || is_page(&path)
             || is_page(&format!("{path}/"))

@@ -65,9 +65,9 @@ impl Memo {
         let earlier: Vec<_> =
             book.pages().map(|page| self.pages.remove(&page.source.path)).collect();
         self.pages.clear();
-        let mut pages: Vec<_> = (earlier, &book.checked.chapters, &routes.folders)
+        let mut pages: Vec<_> = (earlier, &book.checked.chapters, &routes.addresses)
             .into_par_iter()
-            .map(|(earlier, chapter, folder)| Page::draft(earlier, chapter, folder, book))
+            .map(|(earlier, chapter, address)| Page::draft(earlier, chapter, address, book))
             .collect();
 
         let drafts: Vec<_> = pages.iter().map(|page| page.draft.clone()).collect();
@@ -95,7 +95,7 @@ fn setup(book: &Book, routes: &Routes) -> blake3::Hash {
 }
 
 impl Page {
-    fn draft(earlier: Option<Self>, chapter: &Chapter, folder: &str, book: &Book) -> Self {
+    fn draft(earlier: Option<Self>, chapter: &Chapter, address: &str, book: &Book) -> Self {
         let remember = earlier.is_some() || book.checked.chapters.len() <= SMALL_BOOK;
         let mut typesetter = match earlier {
             Some(earlier) if Arc::ptr_eq(&earlier.outline, &chapter.outline) => return earlier,
@@ -103,7 +103,7 @@ impl Page {
             None => Typesetter::default(),
         };
         typesetter.turn();
-        let (draft, body) = draft::write(chapter, &routes::root(folder), &mut typesetter);
+        let (draft, body) = draft::write(chapter, &routes::root(address), &mut typesetter);
         if !remember {
             typesetter = Typesetter::default();
         }
@@ -122,20 +122,20 @@ impl Page {
         if self.digest.is_none() || self.answers != answers {
             (self.answers, self.output) = (answers, None);
             let digest =
-                self.filled(chapter, &index.routes.folders[place]).digest(index.book.settings);
+                self.filled(chapter, &index.routes.addresses[place]).digest(index.book.settings);
             self.digest = Some(Arc::new(digest));
         }
         resolver
     }
 
     /// Keeping every body would double the memory, so one that is needed again is written again.
-    pub fn take_body(&mut self, chapter: &Chapter, folder: &str) -> Body {
-        self.body
-            .take()
-            .unwrap_or_else(|| draft::write(chapter, &routes::root(folder), &mut self.typesetter).1)
+    pub fn take_body(&mut self, chapter: &Chapter, address: &str) -> Body {
+        self.body.take().unwrap_or_else(|| {
+            draft::write(chapter, &routes::root(address), &mut self.typesetter).1
+        })
     }
 
-    pub fn filled<'a>(&'a self, chapter: &'a Chapter, folder: &'a str) -> Filled<'a> {
-        Filled { chapter, folder, draft: &self.draft, answers: &self.answers }
+    pub fn filled<'a>(&'a self, chapter: &'a Chapter, address: &'a str) -> Filled<'a> {
+        Filled { chapter, address, draft: &self.draft, answers: &self.answers }
     }
 }

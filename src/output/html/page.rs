@@ -86,9 +86,9 @@ pub struct Link {
 
 impl Card {
     /// For a page that has no source.
-    pub fn generated(folder: &str, title: &str) -> Self {
+    pub fn generated(address: &str, title: &str) -> Self {
         let (html, title_text) = (Escaped(title).to_string(), title.to_owned());
-        Self { url: encode(folder), title: html, title_text, ..Self::default() }
+        Self { url: encode(address), title: html, title_text, ..Self::default() }
     }
 
     pub fn without_picture(&self) -> Self {
@@ -111,7 +111,7 @@ pub struct Digest {
 /// One page, with everything known about it.
 pub struct Filled<'a> {
     pub chapter: &'a Chapter,
-    pub folder: &'a str,
+    pub address: &'a str,
     pub draft: &'a Draft,
     pub answers: &'a Answers,
 }
@@ -131,8 +131,8 @@ impl<'a> Filled<'a> {
         let outline = &chapter.outline;
         let front = &chapter.page.document.front;
         let own = paths::by_default(&chapter.page.source.path);
-        let fallback = if self.folder.is_empty() { &settings.title } else { paths::split(&own).1 };
-        let mut card = Card::generated(self.folder, fallback);
+        let fallback = if self.address.is_empty() { &settings.title } else { paths::split(&own).1 };
+        let mut card = Card::generated(self.address, fallback);
         if !outline.title.is_empty() {
             card.title = answers.html(&draft.listed_title);
             card.title_text = chapter.text(&outline.title);

@@ -74,7 +74,7 @@ impl Press<'_> {
             text(SEARCH_INDEX, search::index(&pages)),
             text(FEED, feeds::atom(settings, base.as_deref(), &Vec::from_iter(essays))),
         ];
-        if !routes.by_folder.contains_key("") {
+        if !routes.by_address.contains_key("") {
             files.push(self.page("index.html", "", blank("", &settings.title)));
         }
         if let Some(base) = base.filter(|base| base.contains("://")) {

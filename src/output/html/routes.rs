@@ -9,8 +9,6 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::source::Span;
 use crate::book::text::encode;
 
-pub use super::paths::stem;
-
 pub const CLAIMS: &str = "claims.json";
 pub const FEED: &str = "feed.xml";
 pub const SITEMAP: &str = "sitemap.xml";
@@ -21,9 +19,9 @@ pub const TAGS: &str = "tags/";
 #[derive(Default)]
 pub struct Routes<'a> {
     /// Each page's [address](paths).
-    pub folders: Vec<String>,
+    pub addresses: Vec<String>,
     /// Each page by its address, and by its former ones.
-    pub by_folder: FxHashMap<String, usize>,
+    pub by_address: FxHashMap<String, usize>,
     pub by_source: FxHashMap<&'a str, usize>,
     /// From a path in the site to one in the book.
     pub statics: BTreeMap<String, String>,
@@ -73,7 +71,7 @@ impl<'a> Routes<'a> {
     fn place_pages(&mut self, book: &Book, faults: &mut Vec<Diagnostic>) {
         for page in book.pages() {
             let address = paths::of_page(page, book.settings.permalink.as_ref());
-            self.folders.push(address.unwrap_or_else(|fault| {
+            self.addresses.push(address.unwrap_or_else(|fault| {
                 faults.push(*fault);
                 paths::by_default(&page.source.path)
             }));
@@ -83,15 +81,15 @@ impl<'a> Routes<'a> {
             place.permalink.as_ref().or(place.slug.as_ref()).map(|label| label.span)
         };
         // A clash is blamed on a page that chose its address, and on the longer of two addresses.
-        let mut order = Vec::from_iter(0..self.folders.len());
+        let mut order = Vec::from_iter(0..self.addresses.len());
         order.sort_by_key(|&page| {
-            (self.folders[page].trim_end_matches('/').len(), chosen(page).is_some())
+            (self.addresses[page].trim_end_matches('/').len(), chosen(page).is_some())
         });
         for page in order {
-            let address = self.folders[page].clone();
+            let address = self.addresses[page].clone();
             let span = chosen(page).unwrap_or(book.page(page).source.span(0..0));
             faults.extend(self.clash(book, &address, "this page", span));
-            self.by_folder.entry(address).or_insert(page);
+            self.by_address.entry(address).or_insert(page);
         }
     }
 
@@ -124,11 +122,11 @@ impl<'a> Routes<'a> {
         }
         aliases.sort_by_key(|(address, ..)| address.trim_end_matches('/').len());
         let standing =
-            self.by_folder.keys().chain(self.tags.keys()).filter(|_| !aliases.is_empty());
+            self.by_address.keys().chain(self.tags.keys()).filter(|_| !aliases.is_empty());
         let standing = standing.chain([&self.ledger, &self.search]);
         let standing: FxHashSet<_> = standing.map(|address| address.to_lowercase()).collect();
         for (address, page, span) in aliases {
-            if self.by_folder.get(&address) == Some(&page) {
+            if self.by_address.get(&address) == Some(&page) {
                 continue;
             }
             if let Some(clash) = self.clash(book, &address, "this former address", span) {
@@ -139,7 +137,7 @@ impl<'a> Routes<'a> {
                 let warning = Diagnostic::warning(span, message);
                 faults.push(warning.note("on macOS and Windows, it would replace that page"));
             } else {
-                self.by_folder.insert(address.clone(), page);
+                self.by_address.insert(address.clone(), page);
                 self.redirects.push((address, page));
             }
         }
@@ -156,7 +154,7 @@ impl<'a> Routes<'a> {
     fn rival(&self, book: &Book, address: &str) -> Option<String> {
         let file = paths::file(address);
         let files = file.match_indices('/').map(|(end, _)| &file[..end]).chain([&*file]);
-        let page = files.clone().chain([address]).find_map(|path| self.by_folder.get(path));
+        let page = files.clone().chain([address]).find_map(|path| self.by_address.get(path));
         if let Some(&page) = page {
             return Some(format!("`{}`", book.page(page).source.path));
         }
@@ -172,7 +170,7 @@ impl<'a> Routes<'a> {
     /// A folder for a generated page, which gives way to the author's.
     fn free(&self, name: &str) -> String {
         let mut name = name.to_owned();
-        while self.by_folder.contains_key(&format!("{name}/")) || self.has_file(&name) {
+        while self.by_address.contains_key(&format!("{name}/")) || self.has_file(&name) {
             name += "_";
         }
         name + "/"
@@ -193,7 +191,11 @@ impl<'a> Routes<'a> {
 
     /// The URL of one page, as another must write it.
     pub fn between(&self, from: usize, to: usize) -> String {
-        if from == to { String::new() } else { relative(&self.folders[from], &self.folders[to]) }
+        if from == to {
+            String::new()
+        } else {
+            relative(&self.addresses[from], &self.addresses[to])
+        }
     }
 }
 

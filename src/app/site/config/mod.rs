@@ -119,13 +119,16 @@ impl Config {
             }
         });
         diagnostics.extend(lost_backslashes(file));
-        let base_url = stored.base_url.map(|url| base_url(file, url));
+        let base_url = stored.base_url.and_then(|url| {
+            let error = Diagnostic::error(file.span(url.span()), "`base_url` has no scheme");
+            base_url(url.get_ref()).map_err(|help| diagnostics.push(error.help(help))).ok()
+        });
         let settings = Settings {
             title: stored.title.unwrap_or_else(|| "Essays".into()),
             description: stored.description,
             authors: stored.authors.into_vec(),
             language: stored.language.unwrap_or_else(|| "en".into()),
-            base_url: base_url.and_then(|url| url.map_err(|fault| diagnostics.push(*fault)).ok()),
+            base_url,
             permalink: stored.permalink.map(|pattern| Label {
                 span: file.span(pattern.span()),
                 name: pattern.into_inner(),
@@ -205,18 +208,12 @@ fn explain(file: &SourceFile, error: &toml::de::Error) -> Box<Diagnostic> {
     })
 }
 
-/// A path alone will do, for a site whose host is not known.
-fn base_url(file: &SourceFile, url: Spanned<String>) -> Result<String, Box<Diagnostic>> {
-    let span = file.span(url.span());
-    let url = url.into_inner();
+/// Refuses an address with no scheme. A path alone will do, for a site whose host is not known.
+pub fn base_url(url: &str) -> Result<String, String> {
     let is_path = url.is_empty() || (url.starts_with('/') && !url.starts_with("//"));
-    if is_path
-        || url
-            .split_once("://")
-            .is_some_and(|(scheme, host)| !scheme.is_empty() && !host.is_empty())
-    {
-        return Ok(url);
+    let is_whole = |(scheme, host): (&str, &str)| !scheme.is_empty() && !host.is_empty();
+    if is_path || url.split_once("://").is_some_and(is_whole) {
+        return Ok(url.into());
     }
-    let help = format!("write `https://{}`", url.trim_start_matches(['/', ':']));
-    Err(Diagnostic::error(span, "`base_url` has no scheme").help(help).into())
+    Err(format!("write its scheme too, as in `https://{}`", url.trim_start_matches(['/', ':'])))
 }
