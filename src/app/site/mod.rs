@@ -206,7 +206,7 @@ impl Project {
             // A printer takes the book to be sound.
             let is_sound = !diagnostics.iter().any(Diagnostic::is_error);
             let printed =
-                is_sound.then(|| request.print(&book, &config, folder)).unwrap_or_default();
+                if is_sound { request.print(&book, &config, folder) } else { Default::default() };
             diagnostics.extend(printed.diagnostics);
             (files, copies) = (printed.files, BTreeMap::new());
         }

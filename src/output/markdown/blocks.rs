@@ -21,7 +21,11 @@ impl Writer<'_, '_> {
             }
             out += match (before, block) {
                 (None, _) => "",
-                (Some(Block::Plain(_)), Block::List(None | Some(1), _)) => "\n",
+                // A blank line would make a tight list loose.
+                (
+                    Some(Block::Plain(_)),
+                    Block::List(None | Some(1), _) | Block::Quote(_) | Block::Code { .. },
+                ) => "\n",
                 _ => "\n\n",
             };
             out += &text;

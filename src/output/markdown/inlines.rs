@@ -96,6 +96,8 @@ impl Writer<'_, '_> {
 
     fn styled(&mut self, style: Style, inside: &[Inline], place: Place, out: &mut Words) {
         let (open, close) = match style {
+            // Two stars would be bold.
+            Style::Emphasis if matches!(inside, [Inline::Styled(Style::Emphasis, _)]) => ("_", "_"),
             Style::Emphasis => ("*", "*"),
             Style::Strong => ("**", "**"),
             Style::Struck => ("~~", "~~"),
