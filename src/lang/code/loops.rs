@@ -280,7 +280,7 @@ impl Compiler {
                 self.rare(Rare::Describe { site }, &operands);
             }
             let is_range = matches!(&clause.source.kind, ExprKind::Call(callee, _) if callee.as_global() == Some("range"));
-            if is_lazy && !is_range {
+            if !is_range {
                 let (locals, values) = self.surroundings(search, at);
                 let operands = [vec![tally.into(), state.into()], values].concat();
                 // The op is nearly always skipped, so it is not charged.

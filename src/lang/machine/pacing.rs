@@ -10,7 +10,7 @@ use super::Engine;
 use super::quantifiers::{Question, count_unlisted};
 use crate::base::fault::{Fault, Result};
 use crate::base::meter;
-use crate::lang::syntax::{Comprehension, Local};
+use crate::lang::syntax::{Comprehension, ComprehensionKind, Local};
 use crate::lang::value::{Handle, Namespace, Selection, Source, Stream, Value};
 
 /// Steps of listing that show what the whole would cost.
@@ -86,13 +86,17 @@ impl Pacer {
             engine.remembering(|| engine.library().search(engine, &question, selection, effort));
         let is_last = *clause + 1 == comprehension.clauses.len();
         let (picks, unlisted) = match finding {
-            Ok(Finding::Decides(picks)) if !selection.has_passed(&picks) => {
-                self.stage = Stage::Refuting;
+            Ok(Finding::Decides(picks)) => {
+                // A list goes on past a case that decides, only to meet errors, and there are none.
+                let is_list = comprehension.kind == ComprehensionKind::List;
+                self.stage = if is_list { Stage::Done } else { Stage::Refuting };
                 stream.spoil(Fault::new("a search has skipped some items of this iterator"));
                 count_unlisted(tally, None, None);
-                return Ok(Some(selection.tuple(&picks)));
+                return match selection.has_passed(&picks) {
+                    true => self.next(),
+                    false => Ok(Some(selection.tuple(&picks))),
+                };
             }
-            Ok(Finding::Decides(_)) => return Err(disagreement()),
             Ok(Finding::Nothing) => {
                 (None, (is_last && self.size < u64::MAX).then(|| self.size - self.listed))
             }
@@ -116,10 +120,6 @@ impl Pacer {
     }
 }
 
-fn disagreement() -> Fault {
-    Fault::unknown("the search and plain evaluation disagree").note("this is a bug in quod")
-}
-
 impl Source for Pacer {
     fn next(&mut self) -> Result<Option<Value>> {
         let left = meter::steps_left();
@@ -141,7 +141,10 @@ impl Source for Pacer {
                     "there are too many cases to list, and this kept a search from settling them";
                 return Err(fault.clone().into_unknown().sealed().note(note));
             }
-            Stage::Refuting => return Err(disagreement()),
+            Stage::Refuting => {
+                let fault = Fault::unknown("the search and plain evaluation disagree");
+                return Err(fault.note("this is a bug in quod"));
+            }
             Stage::Done => return Ok(None),
             _ => {}
         }

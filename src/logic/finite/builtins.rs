@@ -75,16 +75,25 @@ impl Lowering {
         }))
     }
 
-    /// A `Counter` that is to count chosen values, now or later.
-    pub fn counter(
+    /// A `Counter` or a `defaultdict` that is to hold chosen values, now or later.
+    pub fn derived_dict(
         &mut self,
         class: &Value,
         arguments: &Arguments,
         is_few: bool,
     ) -> Result<Option<Form>> {
-        let is_counter = matches!(class, Value::Class(own) if &*own.name == "Counter");
-        if !is_counter || !arguments.keywords.is_empty() || !self.is_library(class, "Counter") {
-            return Ok(None);
+        let is = |name| {
+            matches!(class, Value::Class(own) if &*own.name == name) && self.is_library(class, name)
+        };
+        match (&arguments.positional[..], &arguments.keywords[..]) {
+            ([Form::Known(made)], [])
+                if is("defaultdict")
+                    && matches!(made.meaning(), Meaning::Int | Meaning::List | Meaning::Set) =>
+            {
+                return self.collection(Kind::Defaults(made.meaning()), Vec::new()).map(Some);
+            }
+            (_, []) if is("Counter") => {}
+            _ => return Ok(None),
         }
         let counts = self.collection(Kind::Counter, Vec::new())?;
         let [items] = &arguments.positional[..] else {

@@ -130,7 +130,7 @@ impl Lowering {
             Kind::Set => &["members", "set"],
             Kind::FrozenSet => &["members"],
             Kind::Dict => &["mapping", "dict"],
-            Kind::Counter => &["mapping"],
+            Kind::Counter | Kind::Defaults(_) => &["mapping"],
         };
         let mut names = types.iter().map(|prefix| format!("{prefix}_{name}"));
         let name = names.find(|name| MODELS.contains_key(name.as_str()));
@@ -158,7 +158,7 @@ impl Lowering {
     fn call_known(&mut self, function: &Value, arguments: &Arguments) -> Result<Form> {
         let all = arguments.all();
         let is_few = all.iter().all(is_inert) && self.count(&all)? <= self.few_cases.max(1);
-        if let Some(counts) = self.counter(function, arguments, is_few)? {
+        if let Some(counts) = self.derived_dict(function, arguments, is_few)? {
             return Ok(counts);
         }
         match function {

@@ -9,7 +9,7 @@ use super::{Lowering, beyond};
 use crate::base::fault::{Fault, Result};
 use crate::base::meter;
 use crate::lang::syntax::BinaryOp;
-use crate::lang::value::{Slice, Value, journal};
+use crate::lang::value::{Meaning, Slice, Value, journal};
 
 pub fn is_dense(entries: &[Entry]) -> bool {
     entries.iter().all(|entry| entry.is_there == Bit::TRUE)
@@ -43,7 +43,7 @@ impl Lowering {
             }
             _ => None,
         });
-        let contents = if kind != Kind::Counter
+        let contents = if !kind.is_derived()
             && let Some(known) = known.collect()
         {
             Form::Known(made(kind, known)?)
@@ -133,6 +133,7 @@ impl Lowering {
     }
 
     pub fn index(&mut self, owner: &Form, index: &Form) -> Result<Form> {
+        self.supply_default(owner, index)?;
         let is_few = self.count([index])? <= MOST_CASES;
         self.split(owner, |this, owner| match owner.kind() {
             Some(kind) if kind.is_mapping() && !(is_few && owner.is_atomic()) => {
@@ -157,6 +158,26 @@ impl Lowering {
             }
             _ => this.tabulate(&[owner.clone(), index.clone()], |pair| pair[0].item(&pair[1])),
         })
+    }
+
+    /// A `defaultdict` gains the keys that it is asked for.
+    fn supply_default(&mut self, owner: &Form, key: &Form) -> Result<()> {
+        for (bit, owner) in owner.alternatives() {
+            let Form::Items(Kind::Defaults(made), entries) = self.contents(&owner)? else {
+                continue;
+            };
+            let matches = self.matches(&entries, key)?;
+            let is_missing = self.circuit.all(matches.iter().map(|&bit| !bit).chain([bit]));
+            self.when(is_missing, |this| {
+                let default = match made {
+                    Meaning::List => this.collection(Kind::List, Vec::new())?,
+                    Meaning::Set => this.collection(Kind::Set, Vec::new())?,
+                    _ => Form::Known(Value::Int(0)),
+                };
+                this.set_item(&owner, key, &default)
+            })?;
+        }
+        Ok(())
     }
 
     pub fn slice(&mut self, owner: &Form, bounds: [Form; 3]) -> Result<Form> {
@@ -209,7 +230,7 @@ impl Lowering {
                     Ok(Form::Items(kind, items.into()))
                 })
             }),
-            Kind::Dict | Kind::Counter => {
+            _ if kind.is_mapping() => {
                 let entry = Entry { value: value.clone(), ..index.clone().into() };
                 this.insert(kind, &mut entries, entry)?;
                 Ok(Form::Items(kind, entries.into()))

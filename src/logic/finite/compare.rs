@@ -248,7 +248,7 @@ impl Lowering {
 fn is_built_in(form: &Form) -> bool {
     match form {
         Form::Known(value) => form.kind().is_some() || value.is_unboxed(),
-        Form::Items(kind, _) => *kind != Kind::Counter,
+        Form::Items(kind, _) => !kind.is_derived(),
         _ => matches!(form, Form::Sum(_)),
     }
 }

@@ -72,7 +72,8 @@ impl Lowering {
                         self.count([form]).map(|n| n.saturating_add(sum))
                     })?
                 }
-                Form::Items(Kind::Counter, _) | Form::Stream(_) | Form::Closure(_) => usize::MAX,
+                Form::Items(kind, _) if kind.is_derived() => usize::MAX,
+                Form::Stream(_) | Form::Closure(_) => usize::MAX,
                 Form::Items(_, entries) => entries.iter().try_fold(1usize, |ways, entry| {
                     let own = self.count([&entry.item, &entry.value])?;
                     let own = own.saturating_add(usize::from(entry.is_there != Bit::TRUE));

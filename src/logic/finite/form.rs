@@ -13,7 +13,7 @@ use super::sums::Sum;
 use super::{Lowering, beyond};
 use crate::base::fault::Result;
 use crate::base::meter;
-use crate::lang::value::Value;
+use crate::lang::value::{Meaning, Value};
 use crate::number::Number;
 
 #[derive(Clone)]
@@ -40,6 +40,8 @@ pub enum Kind {
     FrozenSet,
     Dict,
     Counter,
+    /// A `defaultdict` of this built-in type.
+    Defaults(Meaning),
 }
 
 #[derive(Clone)]
@@ -60,7 +62,12 @@ impl Kind {
     }
 
     pub fn is_mapping(self) -> bool {
-        matches!(self, Self::Dict | Self::Counter)
+        self == Self::Dict || self.is_derived()
+    }
+
+    /// Whether it is a class of `collections`, which is followed but never handed to the machine.
+    pub fn is_derived(self) -> bool {
+        matches!(self, Self::Counter | Self::Defaults(_))
     }
 
     pub fn is_mutable(self) -> bool {

@@ -66,6 +66,8 @@ const STATEMENTS: &[&str] = &[
     "g = (x + n for x in ys)\nn += 1\nys[0] = 2\nm = sum(g)",
     "def inner():\n    nonlocal n\n    n += I\nif B: inner()",
     "g = reversed(ys)\nys[0] = I\nxs = list(g)", "g = iter([1, 2])\nn = next(g)\nm = next(g)",
+    "e = defaultdict(list)\nfor m in c: e[m % 2].append(m)\nxs = e[I]\nn = len(e)",
+    "e = defaultdict(int)\nif B: e[I] += 2\nm = e[I] + sum(e.values())\nxs = list(e)",
     "try:\n    n = 1 // I\nexcept ZeroDivisionError:\n    n = 7",
 ];
 

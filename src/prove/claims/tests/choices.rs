@@ -43,6 +43,10 @@ fn an_early_case_is_the_one_that_a_list_finds() {
         judge.refutes("all(sum(c[-2:]) < 2 for c in product(range(2), repeat=3))", "c = (0, 1, 1)");
         let first = format!("c = ({}1, 1)", "0, ".repeat(48));
         judge.refutes("all(sum(c) < 2 for c in product(range(2), repeat=50))", &first);
+        judge.refutes("all([sum(c) < 2 for c in product(range(2), repeat=50)])", &first);
+        judge.proves("all([sum(c) < 51 for c in product(range(2), repeat=50)])");
+        let last = format!("c = ({}1)", "1, ".repeat(49));
+        judge.refutes("all([sum(c) < 50 for c in product(range(2), repeat=50)])", &last);
     });
 }
 
