@@ -87,6 +87,20 @@ for (const [path, id, opening, turn, ending] of GAMES) {
   });
 }
 
+test("Firefox drags a piece", async () => {
+  await visit(`${games.url}fox/`);
+  const middle = async (place) => {
+    const { x, y, width, height } = await (await page.$(`#fig-plain [aria-label*="${place}"]`)).boundingBox();
+    return [x + width / 2, y + height / 2];
+  };
+  await page.mouse.move(...(await middle("row 4 column 1")));
+  await page.mouse.down();
+  await page.mouse.move(...(await middle("row 3 column 1")), { steps: 4 });
+  await page.mouse.up();
+  await page.waitForSelector('#fig-plain [aria-label="Goose, row 3 column 1"]');
+  await page.waitForSelector("#fig-plain [role=status]::-p-text(The fox)");
+});
+
 test("Firefox slides an explorable figure, by pointer and by key", async () => {
   await visit(`${games.url}explore/`);
   const hears = (words) => page.waitForSelector(`#board [role=status]::-p-text(${words})`);
