@@ -127,3 +127,9 @@ fn mistakes_are_named_with_their_setting() {
     }
     assert!(refusal("panels(explore(grid, width=[1]))").contains("cannot be a panel"));
 }
+
+#[test]
+fn a_frame_describes_its_own_data() {
+    let explore = explored("explore(lambda n: line([0, n]), n=[3, 50])");
+    assert!(pictures(explore.opening())[0].contains("Up: y, from 0 to 3."));
+}

@@ -35,6 +35,8 @@ pub enum TickFormat {
 #[derive(Debug, Default)]
 pub struct Extent {
     range: Option<(f64, f64)>,
+    /// The same without the room that other plots need, for the alt text.
+    own_range: Option<(f64, f64)>,
     has_fractions: bool,
     /// Half the width of a bar or cell.
     pub room: f64,
@@ -65,6 +67,7 @@ impl Extent {
     pub fn include(&mut self, value: f64) -> Result<()> {
         let (low, high) = self.range.unwrap_or((admit(value)?, value));
         self.range = Some((low.min(value), high.max(value)));
+        self.own_range = self.range;
         self.has_fractions |= value.fract() != 0.0;
         Ok(())
     }
@@ -128,7 +131,7 @@ impl Scale {
             bail!("`{name}lim` leaves no room for the data");
         }
         let is_whole = !extent.has_fractions && (high - low >= 2.0 || extent.room > 0.0);
-        let Extent { names, is_reversed, room, .. } = extent;
+        let Extent { names, is_reversed, room, own_range, .. } = extent;
         Ok(Self {
             low,
             high,
@@ -137,7 +140,7 @@ impl Scale {
             has_bars: room > 0.0,
             names,
             is_reversed,
-            data,
+            data: own_range.unwrap_or(data),
         })
     }
 
