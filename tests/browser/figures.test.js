@@ -19,10 +19,10 @@ for (const path of site.pages) {
     for (const [name, faults] of Object.entries({ smallLabels, faintMarks, cutOff, splitTuples })) {
       await t.test(name, async () => assert.deepEqual([...new Set(await page.evaluate(faults))], []));
     }
-    await t.test("each explorable figure answers its slider", async () => {
+    await t.test("each explorable figure answers its first control", async () => {
       for (const figure of await page.locator(".explore").all()) {
         const before = await figure.locator(".explore-stage").innerHTML();
-        await figure.getByRole("slider").first().press("End");
+        await figure.locator("input, select").first().press("End");
         await figure.getByRole("status").filter({ hasText: "=" }).waitFor();
         assert.notEqual(await figure.locator(".explore-stage").innerHTML(), before);
       }
