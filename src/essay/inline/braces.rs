@@ -17,9 +17,8 @@ impl Inline<'_, '_> {
         let rest = &self.leaf.text[start..];
         let inside = rest[1..].trim_start_matches([':', ' ']);
         let key = inside.trim_start_matches(|c: char| c.is_ascii_alphabetic() || c == '-');
-        if !inside.starts_with(['#', '.'])
-            && !(key.starts_with('=') && inside.len() > key.len() + 1)
-        {
+        let is_pair = key.starts_with('=') && inside.len() > key.len() + 1;
+        if !is_pair && !inside.starts_with(['#', '.']) {
             return None;
         }
         let end = start + length(rest)?;

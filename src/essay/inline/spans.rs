@@ -18,7 +18,7 @@ impl Inline<'_, '_> {
             .strip_suffix('^')
             .is_some_and(|before| !before.ends_with(['\\', '[']))
             && !text[opener.at..].starts_with("[^")
-            && !self.masks[..opener.masks].last().is_some_and(|(range, _)| range.end == opener.at);
+            && self.masks[..opener.masks].last().is_none_or(|(range, _)| range.end != opener.at);
         if is_note {
             self.at -= 1;
             self.enclose(opener.at - 1..opener.at + 1, self.at + 1, SpanRole::Note);
@@ -153,6 +153,10 @@ impl Inline<'_, '_> {
         let cites = keys.value.split(',').map(cite).collect();
         let after = self.leaf.text.len() - after.len();
         self.forbid_directive(self.at..end, "an HTML tag or a URL");
+        // Distill's mark is a raised number, so no space is typed before it.
+        if self.leaf.text[..self.at].ends_with(|c: char| !c.is_whitespace() && c != '(') {
+            self.mask(self.at + 1, MarkKind::Literal(' '));
+        }
         self.mask(after, MarkKind::Citation(cites));
         true
     }

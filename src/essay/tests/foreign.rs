@@ -192,7 +192,7 @@ fn template_tags_are_read_where_they_can_be() {
             "<div markdown=\"1\">\n*a*\n</div>",
             "HtmlBlock(<div markdown=\"1\">\n)Paragraph(Emphasis(a))HtmlBlock(</div>)",
         ),
-        ("a <d-cite key=\"b, c\"></d-cite>", "a Normal<|b|>Normal<|c|>"),
+        ("a<d-cite key=\"b, c\"></d-cite>", "a Normal<|b|>Normal<|c|>"),
         ("<p markdown=1>*a*</p>", "HtmlBlock(<p markdown=1>Emphasis(a)</p>)"),
         ("`<b>`{=html}\n```{=html}\n*a*\n```", "Paragraph(<b>)HtmlBlock(*a*\n)"),
     ]);
