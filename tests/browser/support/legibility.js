@@ -32,6 +32,8 @@ export function faintMarks() {
       paint(getComputedStyle(picture).getPropertyValue("--paper"), 1);
       for (const ground of grounds) {
         if (ground.matches(".head") || !(ground.compareDocumentPosition(mark) & Node.DOCUMENT_POSITION_FOLLOWING)) continue;
+        // Such as the dot that a piece stands on, and hides.
+        if (ground.getBoundingClientRect().width < width / 2) continue;
         const [point, style] = [centre.matrixTransform(ground.getScreenCTM().inverse()), getComputedStyle(ground)];
         if (style.fill === "none" && ground.isPointInStroke(point)) paint(style.stroke, style.strokeOpacity);
         if (style.fill !== "none" && ground.isPointInFill(point)) paint(style.fill, style.fillOpacity);
