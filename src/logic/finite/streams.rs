@@ -131,9 +131,9 @@ impl Lowering {
             Form::Choice(alternatives) => {
                 let mut lists = Vec::new();
                 self.each(
-                    alternatives.to_vec().into_iter().map(|a| (a.0, a)).collect(),
-                    |this, a| {
-                        lists.push((a.0, this.collect(&a.1)?.into()));
+                    alternatives.iter().map(|each| (each.0, each)).collect(),
+                    |this, (bit, items)| {
+                        lists.push((*bit, this.collect(items)?.into()));
                         Ok(Form::NONE)
                     },
                 )?;
