@@ -12,7 +12,7 @@ mod surd;
 #[cfg(test)]
 mod tests;
 mod trigonometry;
-mod words;
+pub mod words;
 
 use std::cmp::Ordering;
 

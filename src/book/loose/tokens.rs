@@ -3,40 +3,11 @@
 use std::ops::Range;
 
 use crate::book::passage::{BACKED, EDGE, EXEMPT, Mode, RAISED};
+use crate::number::words::{SCALES, SMALL, TENS};
 use crate::number::{Notation, Numeral, TIGHT_COMMA};
 
 const GROUP_SEPARATORS: [char; 5] = [',', '\u{a0}', '\u{2009}', '\u{202f}', '\u{2007}'];
 const RAISED_OR_LOWERED: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻₀₁₂₃₄₅₆₇₈₉";
-const SMALL_WORDS: [&str; 3] = ["zero", "one", "two"];
-const SCALES: [&str; 6] = ["hundred", "thousand", "million", "billion", "trillion", "quadrillion"];
-const WORDS: [&str; 26] = [
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "eleven",
-    "twelve",
-    "dozen",
-    "thirteen",
-    "fourteen",
-    "fifteen",
-    "sixteen",
-    "seventeen",
-    "eighteen",
-    "nineteen",
-    "twenty",
-    "thirty",
-    "forty",
-    "fifty",
-    "sixty",
-    "seventy",
-    "eighty",
-    "ninety",
-];
 /// More words than any number up to the quadrillions needs.
 const MOST_WORDS: usize = 36;
 
@@ -118,8 +89,17 @@ fn is_among(word: &str, words: &[&str]) -> bool {
     words.iter().any(|known| known.eq_ignore_ascii_case(word))
 }
 
+fn is_scale(word: &str) -> bool {
+    SCALES.iter().any(|(scale, _)| scale.eq_ignore_ascii_case(word))
+}
+
+/// Alone, these are more often grammar than arithmetic.
+fn is_small_word(word: &str) -> bool {
+    is_among(word, &SMALL[..3])
+}
+
 fn is_large_word(word: &str) -> bool {
-    is_among(word, &WORDS) || is_among(word, &SCALES)
+    [&SMALL[3..], &TENS, &["dozen"]].iter().any(|words| is_among(word, words)) || is_scale(word)
 }
 
 /// Scripts without capitals set numbers close against their words, as in `共有85种`.
@@ -149,7 +129,7 @@ fn word(text: &str, mode: Mode) -> (Kind, usize) {
         };
         return (Kind::Other, prefix(text, |c| !ends(c)).len());
     }
-    if (is_large_word(name) || is_among(name, &SMALL_WORDS)) && mode != Mode::Maths {
+    if (is_large_word(name) || is_small_word(name)) && mode != Mode::Maths {
         let length = number_in_words(text, name.len());
         let counts = text[..length].split([' ', '-']).any(is_large_word);
         return (Kind::Number { counts }, length);
@@ -172,7 +152,7 @@ fn number_in_words(text: &str, mut end: usize) -> usize {
         if word.eq_ignore_ascii_case("and") {
             continue;
         }
-        let is_number_word = is_large_word(word) || is_among(word, &SMALL_WORDS);
+        let is_number_word = is_large_word(word) || is_small_word(word);
         if !is_number_word || Numeral::read(&text[..end], false, Notation::ENGLISH).is_none() {
             break;
         }
@@ -247,7 +227,7 @@ fn numeral<'a>(before: &str, text: &'a str, is_tex: bool, point: char) -> Option
     let word = prefix(unit, is_in_word);
     let unit_length = match unit.chars().next() {
         Some(sign @ ('%' | '％' | '‰')) => Some(sign.len_utf8()),
-        _ => is_among(word, &SCALES).then_some(word.len()),
+        _ => is_scale(word).then_some(word.len()),
     };
     Some((&text[..end], unit_length.map_or(end, |length| text.len() - unit.len() + length)))
 }
