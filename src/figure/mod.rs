@@ -97,8 +97,10 @@ impl Figure {
         self.caption.iter().for_each(|caption| visit(caption));
         match &self.body {
             Body::Table(table) => table.headings.iter().for_each(|heading| visit(heading)),
-            Body::Picture(picture) | Body::Play(Play { opening: picture, .. }) => {
-                picture.maths().for_each(|text| visit(&text.source));
+            Body::Picture(picture) => picture.maths().for_each(|text| visit(&text.source)),
+            Body::Play(Play { opening, maths, .. }) => {
+                opening.maths().for_each(|text| visit(&text.source));
+                maths.iter().for_each(|source| visit(source));
             }
             Body::Panels { panels, .. } => panels.iter().for_each(|panel| panel.each_label(visit)),
             Body::Explore(Explore { controls, frames }) => {
@@ -169,6 +171,8 @@ pub struct Play {
     pub settings: String,
     /// What is shown until then, and to readers without scripts.
     pub opening: Picture,
+    /// The source of each text with maths in it that the script may draw.
+    pub maths: Vec<String>,
     pub room: Room,
     pub assets: Vec<Asset>,
 }

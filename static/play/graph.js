@@ -4,6 +4,7 @@ import { perfectMoves, testingMoves } from "./graph/atlas.js";
 import { Board } from "./graph/board.js";
 import { guidance, note, objection, outlook, solved } from "./graph/commentary.js";
 import { Offers } from "./graph/offers.js";
+import { mathsOf } from "./graph/maths.js";
 import { picture, thumbnail } from "./graph/pictures.js";
 import { anyOf } from "./kit/choose.js";
 import { button, choice, row, toggle } from "./kit/controls.js";
@@ -39,10 +40,12 @@ export function mount(host, settings, root) {
   const alone = kind !== "game";
   const aim = !alone ? "win" : settings.longest ? "longest" : "shortest";
   const frame = new Frame(host);
-  let atlas = settings.opening;
+  const maths = mathsOf(host);
+  /** @type {Atlas} */
+  let atlas = Object.assign(settings.opening, { maths });
   let touched = false;
   const load = once(async () => {
-    atlas = await (await unpacked(root + settings.atlas)).json();
+    atlas = { ...(await (await unpacked(root + settings.atlas)).json()), maths };
   });
   /** @type {Match<State>} */
   const match = new Match({ phase, reply, show });

@@ -111,3 +111,17 @@ test("taps narrow overlapping moves down to one, and each move shows a picture",
     await pins.press("Reset");
   }
 });
+
+test("maths stays typeset, and in its place, on a live board", async (t) => {
+  const { page } = await visit(t, "authored/");
+  const powers = game(page, "fig-maths");
+  const shown = powers.host.locator(".play-position");
+  for (const power of [2, 3, 4]) {
+    await powers.press(/Raise/);
+    await shown.locator("annotation", { hasText: String(power) }).waitFor({ state: "attached" });
+    assert.equal(await shown.locator("text[data-tex]").count(), 0);
+    const [words, circle] = await Promise.all([".katex", "circle"].map((part) => shown.locator(part).boundingBox()));
+    assert.ok(Math.abs(words.x + words.width / 2 - circle.x - circle.width / 2) < 2);
+    assert.ok(Math.abs(words.y + words.height / 2 - circle.y - circle.height / 2) < words.height / 2);
+  }
+});

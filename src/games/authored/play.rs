@@ -1,6 +1,8 @@
 //! A game or puzzle that an author defines. Its rules cannot run in a browser, so all of its
 //! positions are exported.
 
+use std::collections::BTreeSet;
+
 use serde_json::json;
 
 use super::atlas::{Atlas, Position};
@@ -16,6 +18,9 @@ use crate::kernel::graph::Standing;
 use crate::lang::value::{Args, Value};
 
 const FIRST: [(&str, &str); 2] = [("reader", "reader"), ("computer", "computer")];
+
+/// Each is typeset into the page. Those of later positions stay plain text.
+const MOST_MATHS: usize = 300;
 
 /// What a position looks like.
 enum Look {
@@ -37,6 +42,19 @@ struct Chart {
     atlas: Atlas,
     windows: Vec<Window>,
     survey: Survey,
+    /// The sources of their texts that hold maths.
+    maths: BTreeSet<String>,
+}
+
+impl Chart {
+    fn svg(&mut self, picture: Picture) -> String {
+        for text in picture.maths() {
+            if self.maths.len() < MOST_MATHS {
+                self.maths.insert(text.source);
+            }
+        }
+        picture.svg
+    }
 }
 
 pub fn play(game: &Game, args: Args) -> Result<Value> {
@@ -78,7 +96,7 @@ pub fn play(game: &Game, args: Args) -> Result<Value> {
             .help("leave out `goal` to let the reader explore"));
     }
     let standings = standings(game, &reach, longest)?;
-    let Chart { mut atlas, mut windows, survey } = style.chart(&reach, &standings)?;
+    let Chart { mut atlas, mut windows, survey, maths } = style.chart(&reach, &standings)?;
     let stage = Stage::around(&windows).filter(|_| windows.len() == reach.positions.len());
     let mut board = None;
     if let Some(stage) = stage {
@@ -114,7 +132,12 @@ pub fn play(game: &Game, args: Args) -> Result<Value> {
     };
     let room = stage::room(&atlas, &windows);
     let settings = settings.to_string();
-    figure(Play { script: "graph", settings, opening, room, assets: vec![asset] }, caption, wide)
+    let maths = Vec::from_iter(maths);
+    figure(
+        Play { script: "graph", settings, opening, maths, room, assets: vec![asset] },
+        caption,
+        wide,
+    )
 }
 
 fn to_players(value: &Value) -> Result<[String; 2]> {
@@ -148,12 +171,12 @@ impl Style {
             }
             let (name, svg) = match self.look(at)? {
                 Look::Text(text) => (text, String::new()),
-                Look::Plotted(picture) => (at.brief(), picture.svg),
+                Look::Plotted(picture) => (at.brief(), chart.svg(picture)),
                 Look::Drawn(drawing) => {
                     let picture = drawing.picture()?;
                     chart.windows.push(drawing.window());
                     chart.survey.add(drawing.marks())?;
-                    (at.brief(), picture.svg)
+                    (at.brief(), chart.svg(picture))
                 }
             };
             let moves = moves.clone();

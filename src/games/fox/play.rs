@@ -84,7 +84,14 @@ pub fn play(game: &FoxAndGeese, args: Args) -> Result<Value> {
     let room =
         Room { kind: "fox", board: (PITCH * board.width, PITCH * board.height), extra: (0, 0) };
     figure(
-        Play { script: "fox", settings: settings.to_string(), opening, room, assets },
+        Play {
+            script: "fox",
+            settings: settings.to_string(),
+            opening,
+            maths: Vec::new(),
+            room,
+            assets,
+        },
         caption,
         wide,
     )

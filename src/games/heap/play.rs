@@ -36,8 +36,14 @@ pub fn play(game: &Heaps, args: Args) -> Result<Value> {
     let settings =
         json!({ "mode": mode, "rays": game.rules().rays(), "size": size, "start": start });
     let room = Room { kind: mode, board: (460, 460), extra: (0, 0) };
-    let play =
-        Play { script: "heap", settings: settings.to_string(), opening, room, assets: Vec::new() };
+    let play = Play {
+        script: "heap",
+        settings: settings.to_string(),
+        opening,
+        maths: Vec::new(),
+        room,
+        assets: Vec::new(),
+    };
     figure(play, caption, wide)
 }
 

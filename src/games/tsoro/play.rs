@@ -49,7 +49,11 @@ pub fn play(game: &Tsoro, args: Args) -> Result<Value> {
     let settings = json!({ "mode": mode, "setup": setup, "hole": hole, "size": size }).to_string();
     let board = if mode == "matrix" { matrix_pixels(size) } else { (1, 0) };
     let room = Room { kind: mode, board, extra: (0, 0) };
-    figure(Play { script: "tsoro", settings, opening, room, assets: Vec::new() }, caption, wide)
+    figure(
+        Play { script: "tsoro", settings, opening, maths: Vec::new(), room, assets: Vec::new() },
+        caption,
+        wide,
+    )
 }
 
 fn to_size(value: &Value) -> Result<(usize, usize)> {

@@ -17,7 +17,7 @@ import { best } from "../kit/choose.js";
  * @property {number} distance Moves left in a win or a loss, under best play.
  */
 
-/** @typedef {{shapes: string[], positions: Position[]}} Atlas The start is position 0. */
+/** @typedef {{shapes: string[], positions: Position[], maths?: import("./maths.js").Maths}} Atlas The start is position 0. */
 
 /**
  * The indices of the perfect moves: win soonest, or else draw, or else lose latest.

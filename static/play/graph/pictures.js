@@ -1,6 +1,7 @@
 // Shows an author's drawings.
 
 import { html, set } from "../kit/dom.js";
+import { typeset } from "./maths.js";
 
 /** @import { Rectangle } from "../kit/places.js" */
 /** @import { Atlas } from "./atlas.js" */
@@ -10,12 +11,13 @@ import { html, set } from "../kit/dom.js";
  * @param {number} index
  * @returns {Element}
  */
-export function picture({ shapes, positions }, index) {
+export function picture({ shapes, positions, maths }, index) {
   const { name, picture: parts, view } = positions[index];
   if (!parts) return html("span", { class: "play-text" }, name);
   // The build wrote this markup, and escaped the author's text in it.
   const markup = parts.map((part) => shapes[part]).join("");
   const shown = document.adoptNode(new DOMParser().parseFromString(markup, "image/svg+xml").documentElement);
+  if (maths) typeset(shown, maths);
   return view ? set(shown, { viewBox: view.join(" ") }) : shown;
 }
 

@@ -85,11 +85,12 @@ impl<'a> Writer<'a> {
             Body::Play(play) => {
                 let (script, settings) = (Escaped(play.script), Escaped(&play.settings));
                 let root = self.root;
+                let maths = self.live_maths(&play.maths, block);
                 let Room { kind, board: (width, height), extra: (narrow, wide) } = play.room;
                 put!(
                     self.html,
                     "<div class=\"play\" data-play=\"{script}\" data-settings=\"{settings}\" \
-                     data-root=\"{root}\" data-kind=\"{kind}\" \
+                     data-root=\"{root}\" data-kind=\"{kind}\"{maths} \
                      style=\"--width:{width};--height:{height};--narrow:{narrow}px;--wide:{wide}px\">"
                 );
                 let opening = self.picture(&play.opening, block);
@@ -98,6 +99,16 @@ impl<'a> Writer<'a> {
                 self.draft.assets.extend(play.assets.iter().cloned());
             }
         }
+    }
+
+    /// An attribute that pairs each source with its HTML, for `static/play/graph/maths.js`.
+    fn live_maths(&mut self, sources: &[String], block: &Node) -> String {
+        if sources.is_empty() {
+            return String::new();
+        }
+        let pairs = sources.iter().map(|source| (source, self.labeller(block).words(source)));
+        let pairs = serde_json::to_string(&Vec::from_iter(pairs)).unwrap_or_default();
+        format!(" data-maths=\"{}\"", Escaped(&pairs))
     }
 
     /// Gives its SVG.

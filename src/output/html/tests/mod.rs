@@ -99,7 +99,14 @@ fn block(name: &str) -> Outcome {
         "play" => {
             let (settings, assets) = ("{\"a\":\"<\"}".into(), vec![asset("games/1.bin")]);
             let room = Room { kind: "queen", board: (4, 3), extra: (2, 1) };
-            Body::Play(Play { script: "queen", settings, opening: picture, room, assets })
+            Body::Play(Play {
+                script: "queen",
+                settings,
+                opening: picture,
+                maths: Vec::new(),
+                room,
+                assets,
+            })
         }
         _ => return Outcome::Nothing,
     };
