@@ -87,13 +87,34 @@ impl Writer<'_, '_> {
 
 /// A line of BibTeX, with the signs escaped that publishers leave bare.
 fn mended(line: &str) -> String {
-    if ["url =", "doi =", "eprint ="].iter().any(|field| line.trim_start().starts_with(field)) {
-        return line.into();
-    }
+    let line = match line.trim_start().split_once(" =").unwrap_or_default().0 {
+        // These are printed as they stand.
+        "url" | "doi" | "eprint" => return line.replace("{\\_}", "_").replace("\\_", "_"),
+        "author" | "editor" => with_whole_words(line),
+        _ => line.into(),
+    };
     let mut escaped = String::new();
     for c in line.replace("&amp;", "&").chars() {
         escaped.extend(("&%#".contains(c) && !escaped.ends_with('\\')).then_some('\\'));
         escaped.push(c);
     }
     escaped
+}
+
+/// BibTeX parts a name at any space, even the one in `Erd\H os` or `Wac\l aw`.
+fn with_whole_words(names: &str) -> String {
+    const ACCENTS: [&str; 8] = ["H", "b", "c", "d", "k", "r", "u", "v"];
+    const LETTERS: [&str; 13] =
+        ["i", "j", "l", "L", "o", "O", "aa", "AA", "ae", "AE", "oe", "OE", "ss"];
+    let mend = |piece: &str| {
+        let (command, rest) =
+            piece.split_once(' ').filter(|(_, rest)| !rest.starts_with("and "))?;
+        let letter = rest.chars().next().filter(char::is_ascii_alphabetic)?;
+        match ACCENTS.contains(&command) {
+            true => Some(format!("{command}{{{letter}}}{}", &rest[1..])),
+            false => LETTERS.contains(&command).then(|| format!("{command}{{}}{rest}")),
+        }
+    };
+    let pieces = names.split('\\').map(|piece| mend(piece).unwrap_or_else(|| piece.into()));
+    Vec::from_iter(pieces).join("\\")
 }

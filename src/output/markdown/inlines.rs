@@ -214,9 +214,18 @@ impl Writer<'_, '_> {
             }
             Inline::SoftBreak => "\n".into(),
             Inline::Remark(words) => format!(" ({})", self.html_block(words)),
-            Inline::Styled(_, words) | Inline::Link(_, words) | Inline::Citation(_, words) => {
-                self.html_block(words)
-            }
+            Inline::Code(code, _) => format!("<code>{}</code>", escape::html(code)),
+            Inline::Styled(style, words) => match element(*style) {
+                Some(name) => format!("<{name}>{}</{name}>", self.html_block(words)),
+                None => self.html_block(words),
+            },
+            Inline::Link(target, words) => match self.url(target) {
+                Some(url) => {
+                    format!("<a href=\"{}\">{}</a>", escape::html(&url), self.html_block(words))
+                }
+                None => self.html_block(words),
+            },
+            Inline::Citation(_, words) => self.html_block(words),
             Inline::Formula(_) | Inline::Tex(..) => {
                 self.line(std::slice::from_ref(inline)).replace('<', "\\lt ")
             }
@@ -224,6 +233,18 @@ impl Writer<'_, '_> {
         });
         each.collect()
     }
+}
+
+fn element(style: Style) -> Option<&'static str> {
+    Some(match style {
+        Style::Emphasis => "em",
+        Style::Strong => "strong",
+        Style::Struck => "del",
+        Style::Superscript => "sup",
+        Style::Subscript => "sub",
+        Style::Highlight => "mark",
+        Style::SmallCaps => return None,
+    })
 }
 
 impl Words {
