@@ -28,6 +28,16 @@ pub struct CheckedBook {
     pub diagnostics: Vec<Diagnostic>,
 }
 
+impl CheckedBook {
+    /// Whether `@name` on a page refers to a part of the book, and not to a work.
+    pub fn is_label(&self, name: &str, page: usize) -> bool {
+        let mut targets = self.chapters.iter().flat_map(|chapter| &chapter.outline.targets);
+        let headings = &self.chapters[page].outline.headings;
+        targets.any(|target| target.label.name == name)
+            || !self.bibliography.has(name) && headings.iter().any(|each| each.anchor == name)
+    }
+}
+
 pub struct Manuscript<'a> {
     /// Sorted by path, without drafts.
     pub pages: &'a [CheckedPage],

@@ -28,6 +28,8 @@ pub struct FrontMatter {
     /// Place in the reading order, lowest first.
     pub order: Option<i64>,
     pub draft: bool,
+    /// Whether it says `draft: false`.
+    pub is_finished: bool,
     /// Whether to show a table of contents, if the author said.
     pub toc: Option<bool>,
     /// Patterns for numbers that are names, dates or inputs.
@@ -164,6 +166,8 @@ pub struct WikiLink {
     pub page: String,
     pub heading: Option<String>,
     pub text: String,
+    /// Whether `text` is the author's own, from after a bar.
+    pub has_alias: bool,
     pub span: Span,
 }
 

@@ -14,6 +14,10 @@ pub enum Container {
         width: usize,
         is_empty: bool,
     },
+    /// What a term means, in a definition list.
+    Definition {
+        width: usize,
+    },
 }
 
 /// A place in one line. It may be partway through a tab.
@@ -89,7 +93,7 @@ impl<'a> Cursor<'a> {
         match container {
             Container::Quote => self.after_quote_marker(),
             Container::Indented { is_empty: true, .. } if self.is_blank() => None,
-            Container::Indented { width, .. } => {
+            Container::Indented { width, .. } | Container::Definition { width } => {
                 (self.skip_indent(width) == width || self.is_blank()).then_some(self)
             }
         }
@@ -108,15 +112,21 @@ impl<'a> Cursor<'a> {
             *self = after;
             return Some(Container::Indented { width: CODE_INDENT, is_empty: false });
         }
-        after.advance(starts::list_marker(after.rest())?);
-        let (mut width, is_empty) = (after.columns_after(self) + 1, after.is_blank());
+        let width = self.pass_marker(after, starts::list_marker(after.rest())?);
+        Some(Container::Indented { width, is_empty: self.is_blank() })
+    }
+
+    /// Passes the marker of `length` bytes that starts at `after`, and gives its item's indentation.
+    pub fn pass_marker(&mut self, mut after: Self, length: usize) -> usize {
+        after.advance(length);
+        let mut width = after.columns_after(self) + 1;
         after.skip_indent(1);
-        if let Some(content) = after.unindented().filter(|_| !is_empty) {
+        if let Some(content) = after.unindented().filter(|line| !line.is_blank()) {
             width = content.columns_after(self);
             after = content;
         }
         *self = after;
-        Some(Container::Indented { width, is_empty })
+        width
     }
 }
 
@@ -170,7 +180,9 @@ impl<'a> Lines<'a> {
     pub fn prefix(&self) -> String {
         let part = |container: &Container| match container {
             Container::Quote => "> ".to_owned(),
-            Container::Indented { width, .. } => " ".repeat(*width),
+            Container::Indented { width, .. } | Container::Definition { width } => {
+                " ".repeat(*width)
+            }
         };
         self.containers.iter().map(part).collect()
     }
@@ -180,7 +192,14 @@ impl<'a> Lines<'a> {
         while let Some(line) = self.peek().filter(|line| !line.is_blank()) {
             let lazy = line.depth < self.containers.len();
             let ends = line.unindented().map(|line| line.rest()).is_some_and(|text| {
+                let may_define = || match lazy {
+                    true => self.leaves_definition(&line),
+                    false => starts::are_terms(&paragraph.text),
+                };
                 starts::interrupts_paragraph(text, lazy)
+                    || (starts::is_definition(text)
+                        && may_define()
+                        && !starts::is_left_open(&paragraph.text))
                     || (!lazy && (starts::is_underline(text) || starts::is_delimiter_row(text)))
             });
             if ends {
@@ -189,6 +208,11 @@ impl<'a> Lines<'a> {
             line.append_to(paragraph);
             self.take(&line);
         }
+    }
+
+    /// Whether the first container that the line does not continue is a definition.
+    pub fn leaves_definition(&self, line: &Cursor) -> bool {
+        matches!(self.containers.get(line.depth), Some(Container::Definition { .. }))
     }
 
     /// The unread lines that a formula or an expression left open by a paragraph could go on over.

@@ -30,6 +30,7 @@ pub use directive::*;
 pub use document::*;
 pub use front::{Placement, dated};
 pub use html::{HtmlAttribute, html_attributes};
+pub use inline::is_locator_term;
 pub use origin::{Dialect, EXTENSIONS, Origin};
 
 use pulldown_cmark::Options;
@@ -68,6 +69,11 @@ pub fn parse_from(
     diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
     diagnostics.dedup();
     (document, diagnostics)
+}
+
+/// Without its title, its description or its faults, which only a whole reading gives.
+pub fn front_matter(file: &SourceFile) -> FrontMatter {
+    front::read(&mut mask::Masked::new(file, Origin::default())).0
 }
 
 fn too_deep(span: Span, nesting: usize) -> Diagnostic {

@@ -61,6 +61,36 @@ pub fn is_statement_fence(line: &str) -> bool {
     line.starts_with(":::")
 }
 
+/// The `: meaning` under a term, in Pandoc, kramdown and Hugo.
+pub fn is_definition(line: &str) -> bool {
+    line.strip_prefix(':').is_some_and(|rest| is_gap(rest) && !rest.trim_matches(BLANK).is_empty())
+}
+
+/// Whether a paragraph is one term, or a few short ones, and not prose that wraps before a colon.
+pub fn are_terms(paragraph: &str) -> bool {
+    const LONGEST_TERM: usize = 40;
+    const MOST_TERMS: usize = 8;
+    let mut lines = paragraph.lines();
+    !paragraph.trim_end().contains('\n')
+        || lines.by_ref().take(MOST_TERMS).all(|line| line.chars().count() <= LONGEST_TERM)
+            && lines.next().is_none()
+}
+
+/// Whether a formula, some code or a bracket runs on past the end of a short paragraph.
+pub fn is_left_open(paragraph: &str) -> bool {
+    const LONGEST: usize = 2_000;
+    if paragraph.len() > LONGEST {
+        return false;
+    }
+    let prose = String::from_iter(paragraph.split('`').step_by(2)).replace("\\$", "");
+    let count =
+        |signs: &[&str]| signs.iter().map(|sign| prose.matches(sign).count()).sum::<usize>();
+    // A half-open interval closes with another sign than it opens with.
+    paragraph.matches('`').count() % 2 == 1
+        || count(&["$"]) % 2 == 1
+        || count(&["(", "[", "{"]) > count(&[")", "]", "}"])
+}
+
 /// An aside's opening line, with the place of its title if it has one.
 pub type AsideLine = (Aside, Option<Range<usize>>);
 

@@ -226,3 +226,43 @@ fn computed_text_stays_text_in_latex() {
     let lengths = body.trim().split("\n\n").map(|text| text.chars().count());
     assert!(lengths.eq(texts.iter().map(|text| text.chars().count())));
 }
+
+#[test]
+fn a_definition_list_stays_one() {
+    let essay = "Nim\n$N$\n: A game.\n: A heap.\n\nMex\n\n: Least.\n\n  Of {{ 1 + 1 }}.";
+    let markdown = exported(essay, "markdown");
+    let list = "Nim, $N$\n:   A game.\n:   A heap.\n\nMex\n:   Least.\n\n    Of 2.";
+    assert!(markdown.contains(list), "{markdown}");
+    let latex = exported(essay, "latex");
+    let item = "\\textbf{Mex}\\par\\nopagebreak\nLeast.\n\nOf 2.\n\\end{description}";
+    assert!(latex.contains(item), "{latex}");
+}
+
+#[test]
+fn an_embed_is_found_by_its_name() {
+    let picture =
+        std::fs::read(repository().join("tests/export/book/content/two tones.png")).unwrap();
+    let book = Book::of("![[far away.png]]");
+    book.write("content/files/deep/far away.png", &picture);
+    for to in MARKUPS {
+        assert!(export(&book, ".", to).values().any(|bytes| *bytes == picture), "{to}");
+    }
+}
+
+#[test]
+fn markdown_inside_html_keeps_its_styles_and_links() {
+    let markdown = exported("<p markdown=1>**a** `<b>` [*c*](https://d.org/?e&f)</p>", "markdown");
+    let html = "<strong>a</strong> <code>&#60;b&#62;</code> <a href=\"https://d.org/?e&#38;f\"><em>c</em></a>";
+    assert!(markdown.contains(html), "{markdown}");
+}
+
+#[test]
+fn bibtex_gets_whole_names_and_plain_addresses() {
+    let book = Book::of("[@k]");
+    let entry = r"@book{k, title={T}, doi={10.1/a\_b{\_}c},
+        author={Erd\H os, P. and Mart\'\i n, A. and C. Gau\ss and Wac\l aw, B.}}";
+    export(book.write("works.bib", entry), ".", "latex");
+    let written = book.read("latex/a.bib");
+    let names = r"{Erd\H{o}s, P. and Mart\'\i{}n, A. and C. Gau\ss and Wac\l{}aw, B.}";
+    assert!(written.contains(names) && written.contains("{10.1/a_b_c}"), "{written}");
+}

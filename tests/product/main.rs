@@ -3,6 +3,7 @@
 mod agreement;
 mod architecture;
 mod blog;
+mod brackets;
 mod cache;
 mod commands;
 mod data;

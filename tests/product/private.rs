@@ -144,3 +144,27 @@ fn comments_reach_no_file_of_the_site() {
     assert_unpublished(&book);
     assert!(book.read("public/a/index.html").contains("%%code%%"));
 }
+
+#[test]
+fn a_draft_index_holds_back_its_folder() {
+    let book = Book::of("![[p.svg]] ![](d/shared.svg)");
+    for index in ["index.md", "d/index.md", "e/_index.qmd"] {
+        book.write(&format!("content/{index}"), "---\ndraft: true\n---");
+    }
+    let held = ["d/notes.md", "d/deep/index.md", "e/post.md"];
+    for path in held {
+        book.write(&format!("content/{path}"), format!("{SECRET} [1]{{= 2}} ![](/d/p.svg)"));
+    }
+    book.write("content/d/p.svg", SECRET).write("content/pictures/p.svg", "<svg/>");
+    book.write("content/d/shared.svg", "<svg/>").write("content/de.md", "Words.");
+    book.write("content/d/done.md", "---\ndraft: false\n---\nWords.");
+    let notes = assert_unpublished(&book);
+    assert!(held.iter().all(|path| notes.contains(path)) && notes.contains("`draft: false`"));
+    for path in ["a/index.html", "de/index.html", "d/done/index.html", "d/shared.svg"] {
+        assert!(book.path("public").join(path).is_file(), "{path}");
+    }
+    book.expect(2, &["export", "content/d/notes.md", "--to", "latex", "--out", "out"]);
+    book.expect(0, &["export", "--to", "markdown", "--out", "out"]);
+    let exported = crate::support::tree(&book.path("out"));
+    assert!(exported.values().all(|bytes| !String::from_utf8_lossy(bytes).contains(SECRET)));
+}

@@ -18,6 +18,8 @@ pub const SOURCE_FOLDERS: [&str; 3] = ["content", "templates", "static"];
 pub struct Contents {
     /// In order of path.
     pub pages: Vec<Arc<SourceFile>>,
+    /// The path of every essay, even when one page is checked alone.
+    pub essays: Vec<String>,
     pub templates: Vec<Arc<SourceFile>>,
     /// The theme's words.
     pub labels: Option<Arc<SourceFile>>,
@@ -78,6 +80,7 @@ impl Contents {
         paths.extend(named.iter().map(|path| path.to_string()));
         for path in paths {
             let is_essay = path.starts_with("content/") && has_extension(&path, &EXTENSIONS);
+            contents.essays.extend(is_essay.then(|| path.clone()));
             let list = if lone_page.map_or(is_essay, |page| page == path) {
                 &mut contents.pages
             } else if path == "templates/labels.toml" {

@@ -1,5 +1,6 @@
 //! The pipeline from a book's folder to its site, and the commands that stand on it.
 
+mod bundles;
 mod config;
 mod contents;
 pub mod export;
@@ -16,6 +17,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use bundles::DraftBundles;
 pub use config::base_url;
 use config::{CONFIG_FILE, Config, Numbers};
 use contents::Contents;
@@ -84,6 +86,8 @@ pub struct Build {
     pub loose_severity: Severity,
     /// The paths of the essays that were left out.
     pub drafts: Vec<String>,
+    /// Those of them that are drafts only because their folder's `index.md` is one.
+    pub bundled: Vec<String>,
     /// The paths of the hidden files and folders of `static/` that were left out.
     pub withheld: Vec<String>,
     pub certified: bool,
@@ -175,7 +179,13 @@ impl Project {
             folder: folder.clone(),
             shared: self.memory.shared.clone(),
         };
-        let pages = self.memory.pages.check_all(&contents.pages, &session, &config, options)?;
+        let bundles = match options.with_drafts {
+            true => DraftBundles::default(),
+            false => DraftBundles::find(&contents, folder),
+        };
+        let mut files = contents.pages.clone();
+        files.retain(|file| !bundles.held.contains(&file.path));
+        let mut pages = self.memory.pages.check_all(&files, &session, &config, options)?;
         diagnostics.extend(pages.iter().flat_map(|page| page.diagnostics.iter().cloned()));
         let checked: Vec<_> = pages.iter().map(|page| page.checked.clone()).collect();
         let mut checked = self.memory.binder.bind(&Manuscript {
@@ -186,6 +196,11 @@ impl Project {
             labels: &labels,
             lone_file: config.settings.lone_file,
         });
+        for (place, page) in pages.iter_mut().enumerate() {
+            if let Some(numbers) = page.numbers.with_labels(|name| checked.is_label(name, place)) {
+                Arc::make_mut(page).numbers = numbers;
+            }
+        }
         let has_unbound = !checked.diagnostics.is_empty();
         diagnostics.append(&mut checked.diagnostics);
         let book = html::Book {
@@ -193,6 +208,7 @@ impl Project {
             checked: &checked,
             templates: &contents.templates,
             files: &contents.others,
+            draft_folders: &bundles.folders,
         };
         let rendered = html::render(&book, &mut self.memory.html);
         diagnostics.extend(rendered.diagnostics);
@@ -229,6 +245,7 @@ impl Project {
                 .map(|file| file.path.clone())
                 .filter(is_left_out)
                 .collect(),
+            bundled: bundles.held.into_iter().collect(),
             withheld: contents.withheld,
             pages,
             diagnostics,

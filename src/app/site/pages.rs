@@ -13,6 +13,7 @@ use crate::book::{self, CheckedPage, Claim, Findings, Outcome, arithmetic, besid
 use crate::essay::{self, Directive, DirectiveId, Origin};
 use crate::lang::machine::Session;
 
+#[derive(Clone)]
 pub struct PageResult {
     pub checked: CheckedPage,
     pub findings: Findings,

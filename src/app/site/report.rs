@@ -187,7 +187,16 @@ impl Build {
 
     /// What was left out. These names are private, so the JSON, which is published, has none.
     pub fn to_notes(&self) -> String {
-        let lists = [("as a draft", &self.drafts), ("as hidden", &self.withheld)];
+        let mut drafts = self.drafts.clone();
+        drafts.retain(|path| !self.bundled.contains(path));
+        let lists = [
+            ("as a draft", &drafts),
+            (
+                "with the draft `index.md` of its folder, unless it says `draft: false`",
+                &self.bundled,
+            ),
+            ("as hidden", &self.withheld),
+        ];
         let mut out = String::new();
         for (reason, paths) in lists.into_iter().filter(|(_, paths)| !paths.is_empty()) {
             _ = writeln!(out, "note: left out {reason}: `{}`", paths.join("`, `"));

@@ -72,6 +72,12 @@ impl<'a> Walk<'a, '_> {
                     if let NodeKind::Statement(statement) = kind {
                         self.nodes(&statement.name);
                     }
+                    if let NodeKind::Citation(cites) = kind {
+                        for cite in cites {
+                            self.nodes(&cite.prefix);
+                            self.nodes(&cite.suffix);
+                        }
+                    }
                     self.nodes(&node.children);
                     self.path.pop();
                 }

@@ -1,6 +1,7 @@
 //! Numbers that an author typed and no directive backs.
 
 mod labels;
+mod locators;
 #[cfg(test)]
 mod tests;
 mod tokens;
@@ -10,16 +11,18 @@ use rustc_hash::FxHashSet;
 use super::passage::{Mode, Passage, passages};
 use crate::base::limits::Limits;
 use crate::base::source::{SourceFile, Span};
-use crate::essay::{DirectiveId, Document, MathRole};
+use crate::essay::{CiteMode, DirectiveId, Document, MathRole};
 use crate::number::Notation;
 use tokens::{Kind, Pattern};
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Numbers {
     /// In source order, each as it was typed.
     pub loose: Vec<(Span, String)>,
     /// How many would be loose but for a `.given` span or a `given` pattern.
     pub given: usize,
+    /// Those that are exempt only if this key names a work, which the page alone cannot tell.
+    cited: Vec<(String, (Span, String))>,
 }
 
 /// `is_checked_value` is as for [`passages`]. `sound` has the TeX of unmarked formulas that hold.
@@ -43,6 +46,16 @@ pub fn find(
 }
 
 impl Numbers {
+    /// With the numbers in brackets at a label made loose, if there are any.
+    pub fn with_labels(&self, is_label: impl Fn(&str) -> bool) -> Option<Self> {
+        let mut found = self.cited.iter().filter(|(key, _)| is_label(key)).peekable();
+        found.peek()?;
+        let mut numbers = self.clone();
+        numbers.loose.extend(found.map(|(_, number)| number.clone()));
+        numbers.loose.sort_by_key(|(span, _)| span.start);
+        Some(numbers)
+    }
+
     fn add(
         &mut self,
         passage: &Passage,
@@ -57,7 +70,7 @@ impl Numbers {
             pattern.mark_matches(&tokens, &mut matched);
         }
         let labels = labels::find(&tokens, passage.is_heading);
-        for ((token, matched), is_label) in tokens.iter().zip(matched).zip(labels) {
+        for (at, token) in tokens.iter().enumerate() {
             if token.kind != (Kind::Number { counts: true }) {
                 continue;
             }
@@ -71,11 +84,14 @@ impl Numbers {
             {
                 continue;
             }
-            if matched || piece.is_given || math.is_some_and(|math| math.role == MathRole::Given) {
+            if matched[at]
+                || piece.is_given
+                || math.is_some_and(|math| math.role == MathRole::Given)
+            {
                 self.given += 1;
                 continue;
             }
-            if is_label && piece.mode == Mode::Prose {
+            if labels[at] && piece.mode == Mode::Prose {
                 continue;
             }
             let span = passage.span(token.range.clone());
@@ -85,7 +101,13 @@ impl Numbers {
                 if source.is_some_and(|text| text.ends_with("...")) { "..." } else { "…" };
             let tex = source.filter(|_| piece.mode != Mode::Prose);
             let text = tex.unwrap_or(&passage.text[token.range.clone()]);
-            self.loose.push((span, text.replace('…', ellipsis)));
+            let number = (span, text.replace('…', ellipsis));
+            // Brackets that only follow a key may be the author's own aside.
+            let is_locator = || piece.mode == Mode::Prose && locators::is_in_locator(&tokens, at);
+            match passage.cite.filter(|cite| cite.mode != CiteMode::InText || is_locator()) {
+                Some(cite) => self.cited.push((cite.key.name.clone(), number)),
+                None => self.loose.push(number),
+            }
         }
     }
 }

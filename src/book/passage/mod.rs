@@ -8,7 +8,7 @@ use std::ops::Range;
 pub use walk::passages;
 
 use crate::base::source::{Excerpt, Span};
-use crate::essay::{DirectiveId, Math, Typed};
+use crate::essay::{Cite, DirectiveId, Math, Typed};
 
 /// Stands for a value that a directive backs.
 pub const BACKED: char = Typed::FILL;
@@ -65,6 +65,8 @@ pub struct Passage<'a> {
     pub text: String,
     pub values: Vec<Backed<'a>>,
     pub is_heading: bool,
+    /// The key that these words stand before or after, in a citation's brackets.
+    pub cite: Option<&'a Cite>,
     /// Where each formula stands in `text`.
     pub formulas: Vec<(Range<usize>, &'a Math)>,
     pieces: Vec<Piece>,
@@ -77,7 +79,10 @@ pub struct Passage<'a> {
 impl<'a> Passage<'a> {
     /// Starts the next passage. A `.given` span goes on, as it may hold an image.
     fn take(&mut self) -> Self {
-        std::mem::replace(self, Self { is_given: self.is_given, ..Self::default() })
+        std::mem::replace(
+            self,
+            Self { is_given: self.is_given, cite: self.cite, ..Self::default() },
+        )
     }
 
     pub fn piece(&self, at: usize) -> &Piece {

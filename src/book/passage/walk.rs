@@ -7,7 +7,7 @@ use super::Passage;
 use crate::base::limits::Limits;
 use crate::base::source::{Excerpt, SourceFile, Span};
 use crate::book::captions::{self, Part};
-use crate::essay::{DirectiveId, DirectiveKind, Document, Math, Node, NodeKind};
+use crate::essay::{Cite, DirectiveId, DirectiveKind, Document, Math, Node, NodeKind};
 
 /// `is_checked_value` says whether a span was compared as a value, and not checked as a phrase, or
 /// whether a statement's tables were compared cell by cell.
@@ -74,7 +74,7 @@ impl<'a> Walk<'a, '_> {
             }
             NodeKind::Checked(_) | NodeKind::Span | NodeKind::Highlight => self.inline(children),
             // The name of a page is no claim, but words of the author's own may be.
-            NodeKind::WikiLink(link) if link.text.starts_with(&link.page) => {
+            NodeKind::WikiLink(link) if !link.has_alias || link.text == link.page => {
                 self.passage.exempt(*span)
             }
             NodeKind::WikiLink(_) => self.inline(children),
@@ -101,10 +101,23 @@ impl<'a> Walk<'a, '_> {
             }
             NodeKind::Element(tag) => self.element(tag, *span, children),
             NodeKind::FootnoteReference(_) | NodeKind::TaskMarker(_) => self.passage.gap(*span),
-            NodeKind::Code(_) | NodeKind::Rule | NodeKind::Reference(_) | NodeKind::Citation(_) => {
+            NodeKind::Code(_) | NodeKind::Rule | NodeKind::Reference(_) => {
                 self.passage.exempt(*span);
             }
+            NodeKind::Citation(cites) => {
+                self.passage.exempt(*span);
+                cites.iter().for_each(|cite| self.cite(cite));
+            }
         }
+    }
+
+    /// The words around a key are passages of their own, and the sentence goes on after them.
+    fn cite(&mut self, cite: &'a Cite) {
+        let sentence = self.passage.take();
+        self.passage.cite = Some(cite);
+        self.block(&cite.prefix);
+        self.block(&cite.suffix);
+        self.passage = sentence;
     }
 
     fn captions_in_code(&mut self, block: DirectiveId) {

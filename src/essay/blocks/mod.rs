@@ -2,6 +2,7 @@
 
 mod asides;
 mod cells;
+mod definitions;
 mod fences;
 mod html;
 mod statements;
@@ -20,15 +21,23 @@ struct Blocks<'a, 'm> {
     lines: Lines<'a>,
     /// The statements and groups that are open.
     opened: Vec<Opened<'a>>,
+    /// How many containers the last block stands in, if it may be the term of a definition.
+    term_depth: Option<usize>,
 }
 
 pub fn scan(out: &mut Masked, start: usize, nesting: usize) {
     let text = out.file.text.as_str();
     out.skip_to(start);
-    let mut blocks = Blocks { out, lines: Lines::new(text, start), opened: Vec::new() };
+    let mut blocks =
+        Blocks { out, lines: Lines::new(text, start), opened: Vec::new(), term_depth: None };
     while let Some(mut line) = blocks.lines.peek() {
         blocks.lines.take(&line);
+        let follows_term = !line.is_blank() && blocks.term_depth.take() == Some(line.depth);
+        let may_define = follows_term || blocks.lines.leaves_definition(&line);
         blocks.close_containers(line.depth);
+        if may_define && line.depth < nesting {
+            blocks.definition(&mut line);
+        }
         if blocks.kramdown_contents(line) {
             continue;
         }
@@ -94,6 +103,7 @@ impl<'a> Blocks<'a, '_> {
     fn paragraph(&mut self, line: Cursor<'a>) -> Option<Cursor<'a>> {
         let mut text = self.excerpt(&line);
         self.lines.continue_paragraph(&mut text);
+        let are_terms = starts::are_terms(&text.text);
         let mut inline = Inline::new(text, self.out).scan_paragraph(&mut self.lines);
         if let Some(at) = inline.stopped_at() {
             inline.apply();
@@ -112,7 +122,7 @@ impl<'a> Blocks<'a, '_> {
                 self.lines.take(&next);
                 self.table_rows(starts::cells(next.rest()));
             }
-            _ => {}
+            _ => self.term_depth = are_terms.then_some(self.lines.containers.len()),
         }
         None
     }

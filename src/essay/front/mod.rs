@@ -154,7 +154,10 @@ fn set(front: &mut FrontMatter, entry: Entry, out: &mut Masked) -> Read<()> {
             front.order =
                 Some(entry.value.as_i64().ok_or_else(|| wrong(&entry, "a whole number"))?);
         }
-        "draft" => front.draft |= flag(&entry)?,
+        "draft" => {
+            front.is_finished = !flag(&entry)?;
+            front.draft |= !front.is_finished;
+        }
         // Other tools list the sections here, or their settings.
         "toc" if entry.value.is_array() || entry.value.is_object() => front.toc = Some(true),
         "toc" => front.toc = Some(flag(&entry)?),

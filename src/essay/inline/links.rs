@@ -111,6 +111,16 @@ impl Inline<'_, '_> {
         let is_name =
             (target.contains(char::is_alphabetic) || is_date) && !target.starts_with(['@', '^']);
         let is_closed = after.strip_prefix("]]").is_some_and(|next| !next.starts_with(['(', '{']));
+        let closes_later =
+            || after.as_bytes().windows(2).take(LONGEST_WIKI_LINK).any(|pair| pair == b"]]");
+        let is_rich = after.starts_with(['$', '`', '{', '[']) && alias.is_some() && closes_later();
+        if is_rich && is_name && !self.is_html {
+            let span = self.leaf.span(self.at..self.at + 2 + inside.len());
+            let message =
+                "a wiki link can hold only plain words, so this one is shown as it is typed";
+            self.out.remark(Diagnostic::warning(span, message).help("write `[text](page.md)`"));
+            return false;
+        }
         if self.is_html || !is_name || !is_closed || inside.contains("%%") {
             return false;
         }
@@ -144,7 +154,13 @@ impl Inline<'_, '_> {
                 .map_or_else(|| target.trim_start_matches('#').replace('#', " › "), String::from);
             let heading = heading.and_then(|path| path.rsplit('#').next()).map(String::from);
             let children = words(&text);
-            let link = WikiLink { page: page.trim().into(), heading, text, span };
+            let link = WikiLink {
+                page: page.trim().into(),
+                heading,
+                text,
+                has_alias: alias.is_some(),
+                span,
+            };
             Node::new(span, NodeKind::WikiLink(Box::new(link)), children)
         };
         if is_embed && !is_image {

@@ -17,6 +17,7 @@ use std::ops::Range;
 
 pub use directives::{checked_code, fill};
 pub use opaque::{find_ignoring_case, is_lone_tag};
+pub use references::is_locator_term;
 pub use templates::TemplateTag;
 
 use super::lines::{Cursor, Lines};

@@ -90,7 +90,7 @@ impl Inline<'_, '_> {
         let start = self.at + open.len();
         let names_something = |c: char| c.is_ascii_alphabetic() || "/#".contains(c);
         let is_tag = match open {
-            "{{" => self.is_liquid_value(),
+            "{{" => self.is_liquid_value(self.at),
             _ => self.leaf.text[start..]
                 .trim_start_matches(['-', ' ', '\n'])
                 .starts_with(names_something),
@@ -110,6 +110,7 @@ impl Inline<'_, '_> {
         if let Some(check) = first_check(&source) {
             self.forbid_directive(self.at + check.start..end, "another tool's tag");
         }
+        self.idle_fill(start..end);
         if ["assign", "capture", "for"].contains(&tag.name) {
             let name = tag.arguments.split([' ', '=']).next().unwrap_or_default();
             let is_theirs = !is_defined(name, &self.out.file.text);
@@ -152,9 +153,20 @@ impl Inline<'_, '_> {
         true
     }
 
-    /// Whether the `{{` here is Liquid's, and no fill.
-    fn is_liquid_value(&mut self) -> bool {
-        let inside = self.leaf.text[self.at + 2..].trim_start_matches(['-', ' ']);
+    /// Warns of a `{{` in a tag's arguments, unless it is plainly the other tool's.
+    fn idle_fill(&mut self, arguments: Range<usize>) {
+        let openers = self.leaf.text[arguments.clone()].match_indices("{{");
+        let openers = Vec::from_iter(openers.map(|(at, _)| arguments.start + at));
+        if let Some(at) = openers.into_iter().find(|&at| !self.is_liquid_value(at)) {
+            let message = "quod does not fill in a `{{ }}` that stands in another tool's tag";
+            let warning = Diagnostic::warning(self.leaf.span(at..at + 2), message);
+            self.out.remark(warning.help("move it into the text"));
+        }
+    }
+
+    /// Whether the `{{` at `at` is Liquid's, and no fill.
+    fn is_liquid_value(&mut self, at: usize) -> bool {
+        let inside = self.leaf.text[at + 2..].trim_start_matches(['-', ' ']);
         if let Some(quoted) = inside.strip_prefix(['"', '\'']) {
             let filter = quoted
                 .split_once(['"', '\'', '\n'])

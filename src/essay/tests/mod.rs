@@ -1,3 +1,4 @@
+mod definitions;
 mod dialects;
 mod faults;
 mod foreign;

@@ -2,7 +2,7 @@
 
 use pulldown_cmark::Tag;
 
-use super::{Builder, Opener, is_inline};
+use super::{Builder, Opener, definitions, is_inline};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::Span;
 use crate::essay::divs::Group;
@@ -67,7 +67,7 @@ impl Builder<'_> {
     }
 }
 
-fn is_block(node: &Node) -> bool {
+pub fn is_block(node: &Node) -> bool {
     match &node.kind {
         NodeKind::Element(tag) => !is_inline(tag),
         NodeKind::Rule
@@ -108,15 +108,18 @@ pub fn find_caption(figure: &mut Node) {
     }
 }
 
-/// Adds a list to `siblings`, with the asides taken out from among its items.
-pub fn lift_asides(list: Node, siblings: &mut Vec<Node>) {
+/// Adds a list to `siblings`, with the asides and definitions taken out from among its items.
+pub fn keep_items(list: Node, siblings: &mut Vec<Node>) {
     let is_item = |node: &Node| matches!(node.kind, NodeKind::Element(Tag::Item));
     if list.children.iter().all(is_item) {
         return siblings.push(list);
     }
     let mut nodes = list.children.into_iter().peekable();
     while let Some(first) = nodes.next() {
-        if !is_item(&first) {
+        if matches!(first.kind, NodeKind::Element(Tag::DefinitionListDefinition)) {
+            definitions::add(first, siblings);
+            continue;
+        } else if !is_item(&first) {
             siblings.push(first);
             continue;
         }

@@ -1,6 +1,7 @@
 //! The second pass: builds the tree from pulldown-cmark's events and the marks among them.
 
 mod claims;
+mod definitions;
 mod footnotes;
 mod groups;
 mod marks;
@@ -188,6 +189,9 @@ impl Builder<'_> {
 
     fn start(&mut self, mut tag: Tag<'static>, span: Span) {
         match &mut tag {
+            Tag::Item if definitions::has_colon(self.file, span) => {
+                tag = Tag::DefinitionListDefinition;
+            }
             Tag::Table(_) => self.rows.clear(),
             Tag::TableRow => self.rows.push(Vec::new()),
             Tag::FootnoteDefinition(label) => {
@@ -283,7 +287,7 @@ impl Builder<'_> {
             NodeKind::Element(Tag::FootnoteDefinition(_)) => self.footnotes.close(),
             NodeKind::Element(Tag::Strikethrough) => self.transcript.part(),
             NodeKind::Element(Tag::List(None)) => {
-                return groups::lift_asides(node, self.siblings());
+                return groups::keep_items(node, self.siblings());
             }
             _ => {}
         }

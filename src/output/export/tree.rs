@@ -36,6 +36,7 @@ pub enum Block<'a> {
     },
     /// The first number if it has numbers, and the items.
     List(Option<u64>, Vec<Vec<Block<'a>>>),
+    Definitions(Vec<Definition<'a>>),
     Code {
         language: String,
         text: String,
@@ -45,6 +46,13 @@ pub enum Block<'a> {
     Html(Vec<Inline<'a>>),
     Frame(Box<Frame<'a>>),
     Statement(Box<Statement<'a>>),
+}
+
+/// An entry of a definition list.
+pub struct Definition<'a> {
+    /// On one line, since Pandoc reads no more.
+    pub terms: Vec<Inline<'a>>,
+    pub meanings: Vec<Vec<Block<'a>>>,
 }
 
 pub struct Heading<'a> {

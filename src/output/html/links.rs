@@ -52,7 +52,9 @@ impl Resolver<'_> {
     /// The URL of the file with this name that is beside the page, or else nearest the top.
     pub fn embed(&mut self, name: &str, span: Span) -> String {
         let ending = format!("/{name}");
-        let files = self.index.book.files.iter().filter(|path| path.ends_with(&ending));
+        let book = self.index.book;
+        let is_private = |path: &str| book.draft_folders.iter().any(|each| path.starts_with(each));
+        let files = book.files.iter().filter(|path| path.ends_with(&ending) && !is_private(path));
         let nearest =
             files.filter_map(|path| path.strip_prefix("content")).min_by_key(|path| path.len());
         let path = nearest.filter(|_| self.find(name).is_none()).unwrap_or(name);

@@ -79,6 +79,8 @@ pub struct Book<'a> {
     pub templates: &'a [Arc<SourceFile>],
     /// Every other file under `content/` and `static/`.
     pub files: &'a BTreeSet<String>,
+    /// The folders of drafts. Only a link that spells out the path reaches a file in one.
+    pub draft_folders: &'a [String],
 }
 
 impl<'a> Book<'a> {

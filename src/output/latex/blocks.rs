@@ -5,7 +5,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::inlines::is_display;
 use super::{Place, Writer, environment, escape};
 use crate::base::source::Span;
-use crate::output::export::tree::{Block, Heading, Inline};
+use crate::output::export::tree::{Block, Definition, Heading, Inline};
 
 const SECTIONS: [&str; 5] = ["section", "subsection", "subsubsection", "paragraph", "subparagraph"];
 /// LaTeX allows no more lists and quotations inside each other than it has counters for.
@@ -48,6 +48,7 @@ impl Writer<'_, '_> {
                 self.quote(&title, body)
             }
             Block::List(start, items) => self.list(*start, items),
+            Block::Definitions(entries) => self.definitions(entries),
             Block::Code { text, span, .. } => self.code(text, *span),
             Block::Rule => environment("center", "", "\\rule{.3\\linewidth}{.4pt}"),
             Block::Frame(frame) => self.frame(frame),
@@ -117,6 +118,23 @@ impl Writer<'_, '_> {
                 environment("enumerate", &set, &items)
             }
         }
+    }
+
+    /// A term is not the item's label, which could not break across lines.
+    fn definitions(&mut self, entries: &[Definition]) -> String {
+        let place = Place { is_nested: true, lists: self.place.lists + 1, ..self.place };
+        let is_too_deep = place.lists > ENUMERATIONS.len();
+        let opener = if is_too_deep { "\\par" } else { "\\item\\relax" };
+        let mut items = Vec::new();
+        for Definition { terms, meanings } in entries {
+            let terms = self.boxed(terms);
+            let meanings =
+                meanings.iter().map(|each| self.within(place, |writer| writer.blocks(each)));
+            let meanings = Vec::from_iter(meanings).join("\n\n");
+            items.push(format!("{opener}\\textbf{{{terms}}}\\par\\nopagebreak\n{meanings}"));
+        }
+        let items = items.join("\n");
+        if is_too_deep { items } else { environment("description", "", &items) }
     }
 
     pub fn code(&mut self, code: &str, span: Span) -> String {

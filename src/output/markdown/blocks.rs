@@ -3,7 +3,9 @@
 use super::{Writer, escape};
 use crate::essay::StatementKind;
 use crate::figure::Align;
-use crate::output::export::tree::{Block, Content, Frame, Heading, Row, Statement, Table};
+use crate::output::export::tree::{
+    Block, Content, Definition, Frame, Heading, Row, Statement, Table,
+};
 
 impl Writer<'_, '_> {
     pub fn blocks(&mut self, blocks: &[Block]) -> String {
@@ -48,6 +50,9 @@ impl Writer<'_, '_> {
                 indent(format!("{title}\n\n{}", self.blocks(body)).trim_matches('\n'), "> ", "> ")
             }
             Block::List(start, items) => self.list(*start, items, has_other_mark),
+            Block::Definitions(entries) => {
+                Vec::from_iter(entries.iter().map(|entry| self.definition(entry))).join("\n\n")
+            }
             Block::Code { language, text, .. } => {
                 let fence = escape::fence(text, 3);
                 format!("{fence}{language}\n{}\n{fence}", text.trim_end_matches('\n'))
@@ -85,6 +90,12 @@ impl Writer<'_, '_> {
             indent(&self.blocks(item), &mark, &" ".repeat(mark.len()))
         });
         Vec::from_iter(items).join(if is_loose { "\n\n" } else { "\n" })
+    }
+
+    fn definition(&mut self, Definition { terms, meanings }: &Definition) -> String {
+        let mut lines = vec![self.line(terms)];
+        lines.extend(meanings.iter().map(|meaning| indent(&self.blocks(meaning), ":   ", "    ")));
+        lines.join("\n")
     }
 
     fn statement(&mut self, statement: &Statement) -> String {

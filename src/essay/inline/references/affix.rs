@@ -20,9 +20,8 @@ const DEEPEST: usize = 8;
 
 /// `None` if the range holds what a citation cannot.
 pub fn prefix(leaf: &Excerpt, range: Range<usize>, masks: &[Mask]) -> Option<Vec<Node>> {
-    let span = leaf.span(range.clone());
-    let (text, formulas) = without_formulas(leaf, range, masks)?;
-    markdown(&text, formulas, span)
+    let (text, formulas) = without_formulas(leaf, range.clone(), masks)?;
+    placed(&text, formulas, leaf, range)
 }
 
 /// The same, with what parts the words from the year.
@@ -31,9 +30,8 @@ pub fn suffix(
     range: Range<usize>,
     masks: &[Mask],
 ) -> Option<(&'static str, Vec<Node>)> {
-    let span = leaf.span(range.clone());
     let is_spaced = leaf.text[range.clone()].starts_with(char::is_whitespace);
-    let (whole, formulas) = without_formulas(leaf, range, masks)?;
+    let (whole, formulas) = without_formulas(leaf, range.clone(), masks)?;
     let text = whole.trim_start_matches([',', ' ']);
     let braced = text.strip_prefix('{').and_then(|rest| rest.split_once('}'));
     let gap = match text.chars().next() {
@@ -53,7 +51,7 @@ pub fn suffix(
         }
         None => text.to_owned(),
     };
-    Some((if text.is_empty() { "" } else { gap }, markdown(&text, formulas, span)?))
+    Some((if text.is_empty() { "" } else { gap }, placed(&text, formulas, leaf, range)?))
 }
 
 fn is_locator(text: &str) -> bool {
@@ -61,8 +59,13 @@ fn is_locator(text: &str) -> bool {
     let (term, rest) = text.split_at(end.unwrap_or(text.len()));
     let number = rest.trim_start_matches(['.', ' ', '\u{a0}']);
     let is_numbered = number.starts_with(|c: char| c.is_ascii_digit());
-    let is_term = || LOCATORS.split_whitespace().any(|known| term.eq_ignore_ascii_case(known));
-    (is_numbered && term.is_empty()) || (is_term() && (is_numbered || rest.starts_with('.')))
+    (is_numbered && term.is_empty())
+        || (is_locator_term(term) && (is_numbered || rest.starts_with('.')))
+}
+
+/// Whether the word names a part of a cited work, as `p` and `chapter` do.
+pub fn is_locator_term(word: &str) -> bool {
+    LOCATORS.split_whitespace().any(|known| word.eq_ignore_ascii_case(known))
 }
 
 fn with_dashes(locator: &str) -> String {
@@ -97,6 +100,31 @@ fn without_formulas(
     }
     text += leaf.text.get(done..range.end)?;
     Some((Typed::one_line(&text), formulas))
+}
+
+/// Reads `text`, which was made from a `range` of the leaf.
+fn placed(
+    text: &str,
+    formulas: Vec<Node>,
+    leaf: &Excerpt,
+    mut range: Range<usize>,
+) -> Option<Vec<Node>> {
+    let mut nodes = markdown(text, formulas, leaf.span(range.clone()))?;
+    find_places(&mut nodes, leaf, &mut range);
+    Some(nodes)
+}
+
+/// Words that no longer read as they were typed get the place where the search stands.
+fn find_places(nodes: &mut [Node], leaf: &Excerpt, unread: &mut Range<usize>) {
+    for node in nodes {
+        if let NodeKind::Text(words) = &node.kind {
+            let found = leaf.text[unread.clone()].find(words.as_str());
+            let start = unread.start + found.unwrap_or(0);
+            unread.start = start + found.map_or(0, |_| words.len());
+            node.span = leaf.span(start..unread.start);
+        }
+        find_places(&mut node.children, leaf, unread);
+    }
 }
 
 fn markdown(text: &str, formulas: Vec<Node>, span: Span) -> Option<Vec<Node>> {

@@ -5,6 +5,8 @@ mod key;
 
 use std::ops::Range;
 
+pub use affix::is_locator_term;
+
 use super::{Bracket, Inline};
 use crate::essay::mask::{MarkKind, Mask};
 use crate::essay::{Cite, CiteMode, Label};

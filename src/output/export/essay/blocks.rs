@@ -6,7 +6,7 @@ use super::Layout;
 use super::inlines::anchor;
 use crate::book::outline::{self, Reading, Run, aside_name, runs};
 use crate::essay::{Aside, Fold, Node, NodeKind};
-use crate::output::export::tree::{Block, Heading, Inline, Style};
+use crate::output::export::tree::{Block, Definition, Heading, Inline};
 
 impl<'a> Layout<'a> {
     pub fn blocks(&mut self, nodes: &'a [Node]) -> Vec<Block<'a>> {
@@ -66,13 +66,25 @@ impl<'a> Layout<'a> {
             }
             Tag::Table(_) => self.typed_table(node, None),
             Tag::HtmlBlock => Block::Html(self.inlines(&node.children)),
-            Tag::DefinitionListTitle => {
-                Block::Paragraph(vec![Inline::Styled(Style::Strong, self.inlines(&node.children))])
+            Tag::DefinitionList => {
+                let entries = node.children.chunk_by(|one, next| is_term(one) || !is_term(next));
+                Block::Definitions(entries.map(|entry| self.definition(entry)).collect())
             }
             Tag::FootnoteDefinition(_) | Tag::MetadataBlock(_) => return,
             _ => return blocks.extend(self.blocks(&node.children)),
         };
         blocks.push(block);
+    }
+
+    fn definition(&mut self, entry: &'a [Node]) -> Definition<'a> {
+        let (lines, meanings) = entry.split_at(entry.partition_point(is_term));
+        let mut terms = Vec::new();
+        for line in lines {
+            terms.extend((!terms.is_empty()).then(|| Inline::Text(", ".into(), line.span)));
+            terms.extend(self.inlines(&line.children));
+        }
+        let meanings = meanings.iter().map(|meaning| self.blocks(&meaning.children));
+        Definition { terms, meanings: meanings.collect() }
     }
 
     fn aside(&mut self, aside: &Aside, node: &'a Node) -> Block<'a> {
@@ -97,6 +109,10 @@ impl<'a> Layout<'a> {
             span: node.span,
         }))
     }
+}
+
+fn is_term(node: &Node) -> bool {
+    matches!(node.kind, NodeKind::Element(Tag::DefinitionListTitle))
 }
 
 fn is_block(node: &Node) -> bool {

@@ -198,8 +198,10 @@ impl Fixture {
             labels: &Labels::of(&settings.language),
             lone_file: settings.lone_file,
         });
-        let mut site =
-            render(&Book { settings, checked: &checked, templates, files }, &mut memo.html);
+        let mut site = render(
+            &Book { settings, checked: &checked, templates, files, draft_folders: &[] },
+            &mut memo.html,
+        );
         site.diagnostics.splice(..0, checked.diagnostics);
         let place = |span: Span| (sources.get(span.file).path.clone(), span.start);
         site.diagnostics.sort_by_cached_key(|fault| place(fault.span));
