@@ -7,10 +7,10 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::Engine;
-use super::quantifiers::{Question, count_unlisted};
+use super::quantifiers::{Question, count_unlisted, is_decided};
 use crate::base::fault::{Fault, Result};
 use crate::base::meter;
-use crate::lang::syntax::{Comprehension, ComprehensionKind, Local};
+use crate::lang::syntax::{Comprehension, Local};
 use crate::lang::value::{Handle, Namespace, Selection, Source, Stream, Value};
 
 /// Steps of listing that show what the whole would cost.
@@ -44,6 +44,7 @@ pub struct Paced {
     pub is_any: bool,
     pub comprehension: Arc<Comprehension>,
     pub clause: usize,
+    /// One that a function may change is a cell.
     pub locals: Vec<(Local, Value)>,
     pub namespace: Rc<Namespace>,
     pub tally: Value,
@@ -74,11 +75,15 @@ impl Pacer {
     fn search(&mut self, selection: &Selection, outlook: u128) -> Result<Option<Value>> {
         let Paced { engine, is_any, comprehension, clause, locals, namespace, tally, stream } =
             &self.paced;
+        let present = |(local, value): &(Local, Value)| match value {
+            Value::Cell(variable) => Some((local.clone(), variable.get()?)),
+            _ => Some((local.clone(), value.clone())),
+        };
         let question = Question {
             is_any: *is_any,
             comprehension,
             first_clause: *clause,
-            locals: locals.clone(),
+            locals: locals.iter().filter_map(present).collect(),
             namespace,
         };
         let effort = u64::try_from(outlook).unwrap_or(u64::MAX);
@@ -87,9 +92,7 @@ impl Pacer {
         let is_last = *clause + 1 == comprehension.clauses.len();
         let (picks, unlisted) = match finding {
             Ok(Finding::Decides(picks)) => {
-                // A list goes on past a case that decides, only to meet errors, and there are none.
-                let is_list = comprehension.kind == ComprehensionKind::List;
-                self.stage = if is_list { Stage::Done } else { Stage::Refuting };
+                self.stage = Stage::Refuting;
                 stream.spoil(Fault::new("a search has skipped some items of this iterator"));
                 count_unlisted(tally, None, None);
                 return match selection.has_passed(&picks) {
@@ -141,6 +144,8 @@ impl Source for Pacer {
                     "there are too many cases to list, and this kept a search from settling them";
                 return Err(fault.clone().into_unknown().sealed().note(note));
             }
+            // A list goes on past a case that decides, only to meet errors, and there are none.
+            Stage::Refuting if is_decided(&self.paced.tally) => return Ok(None),
             Stage::Refuting => {
                 let fault = Fault::unknown("the search and plain evaluation disagree");
                 return Err(fault.note("this is a bug in quod"));

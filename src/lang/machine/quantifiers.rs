@@ -20,7 +20,7 @@ use super::stack::Frame;
 use crate::base::fault::{Fault, Result, bail};
 use crate::base::source::Span;
 use crate::lang::code::{Quantifier, Register};
-use crate::lang::syntax::{BinaryOp, Comprehension, Local, Name};
+use crate::lang::syntax::{BinaryOp, Comprehension, ComprehensionKind, Local, Name};
 use crate::lang::value::truth::{self, Tally, Truth};
 use crate::lang::value::{Meaning, Namespace, Object, Range, Standing, Value};
 use crate::number::{Number, group_digits};
@@ -269,6 +269,22 @@ impl Search {
             self.ranges.push(format!("{} {words}", name.name));
         }
     }
+}
+
+/// Lets a search see whether a list has met a case that decides.
+pub fn share_tally(frame: Frame, site: usize, tally: Register) -> Result<()> {
+    let site = site_of(frame, site);
+    let is_list = site.cases.as_ref().is_some_and(|cases| cases.kind == ComprehensionKind::List);
+    if is_list && matches!(frame.get(tally), Value::Int(0..)) {
+        detailed(site.is_any, frame.at(tally))?;
+    }
+    Ok(())
+}
+
+pub fn is_decided(tally: &Value) -> bool {
+    let search = tally.downcast::<RefCell<Search>>();
+    matches!(tally, Value::Int(..0))
+        || search.is_some_and(|search| search.borrow().tally.is_decided)
 }
 
 /// Notes the cases that a search has passed over, which may be too many to count.

@@ -22,6 +22,9 @@ impl Engine {
         wants_detail: bool,
     ) -> Result<()> {
         let unit = &frame.function().unit;
+        if let Rare::Pace { site, .. } = unit.code.rare[what as usize] {
+            quantifiers::share_tally(frame, site, operands[0].register())?;
+        }
         let result = match &unit.code.rare[what as usize] {
             // It changes the tally's register, so that must not be lent.
             &Rare::OpenDomain { site, clause } => quantifiers::open_domain(
@@ -177,14 +180,18 @@ impl Engine {
                 Value::None
             }
             (Rare::Prove { site, clause, locals }, [_, values @ ..]) => {
-                self.ask_prover(frame, *site, *clause, with_values(frame, locals, values))?
+                let locals = with_values(locals, values, |home| variable_at(frame, home).get());
+                self.ask_prover(frame, *site, *clause, locals)?
             }
-            (Rare::Pace { site, clause, locals }, [tally, items, values @ ..]) => self.pace(
-                frame,
-                (*site, *clause),
-                [tally, items],
-                with_values(frame, locals, values),
-            ),
+            (Rare::Pace { site, clause, locals }, [tally, items, values @ ..]) => {
+                let cell = |home| Some(Value::Cell(variable_at(frame, home).clone()));
+                self.pace(
+                    frame,
+                    (*site, *clause),
+                    [tally, items],
+                    with_values(locals, values, cell),
+                )
+            }
             (Rare::Example { names, is_proved }, [tally, case, values @ ..]) => {
                 let example = names
                     .iter()
@@ -356,12 +363,12 @@ fn match_mapping(subject: &Value, keys: &[Value]) -> Result<Option<Value>> {
 
 /// Those of the variables that have a value.
 fn with_values(
-    frame: Frame,
     locals: &[(Local, Option<Home>)],
     values: &[Value],
+    at_home: impl Fn(Home) -> Option<Value>,
 ) -> Vec<(Local, Value)> {
     let known = locals.iter().zip(values).filter_map(|((local, home), value)| {
-        let value = home.map_or_else(|| held(value), |home| variable_at(frame, home).get())?;
+        let value = home.map_or_else(|| held(value), &at_home)?;
         Some((local.clone(), value))
     });
     known.collect()

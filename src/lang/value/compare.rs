@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::{Entries, Value};
-use crate::base::fault::{Result, raise};
+use crate::base::fault::{Fault, Result, raise};
 use crate::base::meter;
 use crate::lang::syntax::CompareOp;
 
@@ -16,8 +16,7 @@ impl Value {
             CompareOp::Ne => Ok(!self.equals(other)?),
             CompareOp::In => other.contains(self),
             CompareOp::NotIn => Ok(!other.contains(self)?),
-            CompareOp::Is => self.is(other),
-            CompareOp::IsNot => Ok(!self.is(other)?),
+            CompareOp::Is | CompareOp::IsNot => Ok(self.is_surely(other)? == (op == CompareOp::Is)),
             _ => self.in_order(op, other),
         }
     }
@@ -134,6 +133,17 @@ impl Value {
             }
             _ => self.address().is_some() && self.address() == other.address(),
         })
+    }
+
+    /// A prover's trial may have been given two copies of one collection.
+    fn is_surely(&self, other: &Self) -> Result<bool> {
+        let is_same = self.is(other)?;
+        let is_collection =
+            matches!(self, Self::Tuple(_) | Self::List(_)) || self.as_table().is_some();
+        if !is_same && is_collection && super::journal::is_trial() && self.own_equals(other)? {
+            return Err(Fault::unknown("the prover cannot use `is` on equal collections"));
+        }
+        Ok(is_same)
     }
 
     pub fn is_numeric(&self) -> bool {

@@ -72,6 +72,10 @@ pub fn leaving_no_trace<T>(work: impl FnOnce() -> T) -> T {
     stamped(Stamp::from(running()) << 32 | Stamp::from(trial), work)
 }
 
+pub fn is_trial() -> bool {
+    now() as u32 != 0
+}
+
 #[cold]
 pub fn note_read(writer: Statement) {
     if writer != 0 && writer != running() {
@@ -133,7 +137,7 @@ impl Guard {
         if self.0.get() == FROZEN {
             return Err(frozen(what));
         }
-        if now() as u32 != 0 && !self.is_current() {
+        if is_trial() && !self.is_current() {
             return Err(Fault::unknown(format!(
                 "the prover cannot follow code that changes {what}"
             )));

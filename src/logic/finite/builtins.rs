@@ -4,7 +4,7 @@ use super::calls::Arguments;
 use super::circuit::Bit;
 use super::collections::is_dense;
 use super::form::{Entry, Form, Kind};
-use super::streams::Stream;
+use super::streams::Source;
 use super::{Lowering, beyond};
 use crate::base::fault::Result;
 use crate::lang::value::{Meaning, Value, journal};
@@ -59,7 +59,7 @@ impl Lowering {
                     items if items.kind().is_some_and(Kind::is_sequence) => this.entries(&items),
                     _ => Err(beyond("reverse this")),
                 })?;
-                Stream::of_entries(entries.iter().rev().cloned().collect(), watch)
+                self.stream(Source::Listed(entries.iter().rev().cloned().collect(), watch))
             }
             (Meaning::Sorted, [items], count)
                 if count == named("key").iter().chain(&named("reverse")).count() =>
@@ -68,6 +68,9 @@ impl Lowering {
             }
             (Meaning::Zip, sources, 0) => self.zip(sources)?,
             (Meaning::Selection, [items, rest @ ..], 0) => self.selected(function, items, rest)?,
+            (_, [Form::Stream(_), ..], 0) if builtin.name == "next" => {
+                self.call_model("first_of", positional)?
+            }
             _ => match self.model(builtin.name, None)? {
                 Some(model) => self.call(&model, arguments)?,
                 None => return Ok(None),
@@ -145,7 +148,7 @@ impl Lowering {
 
     fn zip(&mut self, sources: &[Form]) -> Result<Form> {
         let collected = |this: &mut Self| -> Result<Vec<_>> {
-            sources.iter().map(|source| this.collect(source)).collect()
+            sources.iter().map(|source| this.collect_early(source)).collect()
         };
         let (columns, watch) = self.early(collected)?;
         let shortest = columns.iter().map(Vec::len).min().unwrap_or(0);
@@ -157,13 +160,14 @@ impl Lowering {
             let items = columns.iter().map(|column| column[at].item.clone());
             Ok(Entry { is_there, ..self.tuple(items)?.into() })
         };
-        Ok(Stream::of_entries((0..shortest).map(row).collect::<Result<_>>()?, watch))
+        let rows = (0..shortest).map(row).collect::<Result<_>>()?;
+        Ok(self.stream(Source::Listed(rows, watch)))
     }
 
     /// For a function that makes tuples of items without looking at them. It runs on their places.
     fn selected(&mut self, function: &Value, items: &Form, rest: &[Form]) -> Result<Form> {
         let is_lazy = matches!(function, Value::Builtin(builtin) if builtin.name == "pairwise");
-        let (items, watch) = self.early(|this| this.collect(items))?;
+        let (items, watch) = self.early(|this| this.collect_early(items))?;
         // Where the size of a pick is given, it is there if all its members are.
         let has_size = matches!(rest, [Form::Known(Value::Int(_))]);
         let items = match is_lazy {
@@ -185,14 +189,15 @@ impl Lowering {
             let row = self.tuple(picked.iter().map(|entry| entry.item.clone()))?;
             rows.push(Entry { is_there, ..row.into() });
         }
-        Ok(Stream::of_entries(rows.into(), if is_lazy { watch } else { Default::default() }))
+        let watch = if is_lazy { watch } else { Default::default() };
+        Ok(self.stream(Source::Listed(rows.into(), watch)))
     }
 
     /// `"".join(items)`, where each item is one letter.
     pub fn joined(&mut self, items: &Form) -> Result<Form> {
         let entries = self.collect(items)?;
         let is_letter =
-            |value: &Value| value.as_str().is_some_and(|text| text.chars().count() == 1);
+            |value: &Value| matches!(value, Value::Str(text) if text.chars().count() == 1);
         for (bit, value) in self.spread(&entries)? {
             if !is_letter(&value) {
                 self.hazard(bit, beyond("join anything but single letters"))?;

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::collections::is_dense;
 use super::expressions::Scope;
 use super::form::{Entry, Form, Kind};
-use super::streams::{Source, Stream};
+use super::streams::Source;
 use super::{Lowering, beyond};
 use crate::base::fault::{Fault, Result};
 use crate::base::limits::Limits;
@@ -157,22 +157,30 @@ impl Lowering {
 
     fn call_known(&mut self, function: &Value, arguments: &Arguments) -> Result<Form> {
         let all = arguments.all();
-        let is_few = all.iter().all(is_inert) && self.count(&all)? <= self.few_cases.max(1);
+        // A generator that fails to be tabulated can be followed only if it had just one case.
+        let is_generator = matches!(function, Value::Function(own) if own.syntax().is_generator);
+        let few = if is_generator { 1 } else { self.few_cases.max(1) };
+        let is_few = all.iter().all(is_inert) && self.count(&all)? <= few;
         if let Some(counts) = self.derived_dict(function, arguments, is_few)? {
             return Ok(counts);
         }
         match function {
-            _ if is_few => {}
+            Value::Function(_)
+                if is_few && let Ok(result) = self.tabulate_call(function, arguments) =>
+            {
+                return Ok(result);
+            }
             Value::Function(function) => {
                 let closure = self.borrowed(function);
                 return self.enter(&closure, arguments);
             }
+            _ if is_few => {}
             _ if let Some(cached) = function.downcast::<Cached>() => {
                 all.iter().try_for_each(|key| self.require_key(key))?;
-                // The cache would give one list to every caller.
-                return Some(self.call_known(&cached.function, arguments)?)
-                    .filter(is_inert)
-                    .ok_or_else(|| beyond("follow a cached function that gives a list"));
+                // The cache would give one list or object to every caller.
+                let result = self.call_known(&cached.function, arguments)?;
+                let refusal = || beyond("follow a cached function that gives lists or objects");
+                return result.is_data(true)?.then_some(result).ok_or_else(refusal);
             }
             _ if let Some(Bound { owner, function }) = function.downcast() => {
                 let owner = Form::Known(owner.clone());
@@ -199,8 +207,12 @@ impl Lowering {
             _ if let Some(result) = self.built_in(function, arguments)? => return Ok(result),
             _ => {}
         }
+        self.tabulate_call(function, arguments)
+    }
+
+    fn tabulate_call(&mut self, function: &Value, arguments: &Arguments) -> Result<Form> {
         let names = || arguments.keywords.iter().map(|(name, _)| name.clone());
-        self.tabulate(&all, |values| {
+        self.tabulate(&arguments.all(), |values| {
             let (positional, named) = values.split_at(arguments.positional.len());
             let keywords = Vec::from_iter(names().zip(named.iter().cloned()));
             function.call_with(Args { name: "", positional, keywords: &keywords })
@@ -226,10 +238,10 @@ impl Lowering {
     fn enter(&mut self, closure: &Closure, arguments: &Arguments) -> Result<Form> {
         let Closure { syntax, defaults, scope, owner } = closure;
         let arguments = owner.clone().map_or_else(|| arguments.clone(), |own| arguments.after(own));
-        let scope = self.declared(scope, &syntax.scope.get().expect("the tree is resolved").own)?;
         let kinds = syntax.parameters.iter().map(|each| (&*each.var.name, each.kind));
         let passed =
             resolve::bind(&syntax.name, kinds, &arguments.positional, &arguments.keywords)?;
+        let mut values = Vec::new();
         for ((parameter, passed), default) in syntax.parameters.iter().zip(passed).zip(defaults) {
             let lacking =
                 || Fault::new(format!("`{}` needs `{}`", syntax.name, parameter.var.name));
@@ -245,16 +257,16 @@ impl Lowering {
                     self.collection(Kind::Dict, named.into_iter().map(entry).collect())?
                 }
             };
-            self.set(&parameter.var, &form, &scope)?;
+            values.push(form);
         }
         if syntax.is_generator {
-            return Ok(Stream::of(Source::Call(syntax.clone(), scope)));
+            return Ok(self.stream(Source::Call(syntax.clone(), scope.clone(), values)));
         }
         if self.depth >= DEEPEST_CALL.min(meter::limits().recursion) {
             return Err(beyond("follow calls this deep"));
         }
         self.depth += 1;
-        let result = self.body(syntax, &scope, None);
+        let result = self.body(syntax, scope, &values, None);
         self.depth -= 1;
         result
     }

@@ -94,6 +94,15 @@ impl Circuit {
         !self.all(bits.into_iter().map(|bit| !bit))
     }
 
+    /// For each place up to the end, whether one of the bits from there on holds.
+    pub fn any_from(&mut self, bits: &[Bit]) -> Vec<Bit> {
+        let mut from = vec![Bit::FALSE; bits.len() + 1];
+        for (at, &bit) in bits.iter().enumerate().rev() {
+            from[at] = self.any([bit, from[at + 1]]);
+        }
+        from
+    }
+
     pub fn at_most_one(&mut self, bits: &[Bit]) -> Bit {
         // A gate for each pair serves the solver best, until there are too many pairs.
         const MOST_PAIRED: usize = 24;

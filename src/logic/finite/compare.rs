@@ -80,10 +80,11 @@ impl Lowering {
                     if first.is_set() && second.is_set()
                         || first.is_sequence() && first == second =>
                 {
-                    let model = if first.is_set() { "is_within" } else { "precedes" };
-                    let (a, b) = if matches!(op, Lt | Le) { (a, b) } else { (b, a) };
-                    let or_equal = Form::Known(matches!(op, Le | Ge).into());
-                    let answer = this.call_model(model, &[a.clone(), b.clone(), or_equal])?;
+                    let model = if first.is_set() { "compare_sets" } else { "compare_sequences" };
+                    let [is_less, or_equal] = [matches!(op, Lt | Le), matches!(op, Le | Ge)]
+                        .map(|flag| Form::Known(flag.into()));
+                    let answer =
+                        this.call_model(model, &[a.clone(), b.clone(), is_less, or_equal])?;
                     this.truth(&answer)
                 }
                 _ => this.relation(a, b, &|a, b| a.compare(op, b)),
@@ -206,7 +207,7 @@ impl Lowering {
     }
 
     pub fn require_key(&mut self, key: &Form) -> Result<()> {
-        meter::check_stack()?;
+        meter::check_stack().and_then(|()| meter::spend(2))?;
         match key {
             Form::Known(value) => journal::leaving_no_trace(|| value.hash()).map(drop),
             Form::Sum(_) => Ok(()),

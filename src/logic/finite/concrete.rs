@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::circuit::Bit;
 use super::form::{Entry, Form, Kind};
 use super::slots::Slot;
-use super::streams::Stream;
+use super::streams::Source;
 use super::{Lowering, beyond};
 use crate::base::fault::{Fault, Result};
 use crate::base::meter;
@@ -126,6 +126,7 @@ impl Lowering {
                     columns.push(column);
                 }
                 for (bit, row) in self.rows(columns)? {
+                    meter::spend(row.len())?;
                     cases.push((bit, made(kind, row.into_iter().flatten().collect())?));
                 }
             }
@@ -149,6 +150,7 @@ impl Lowering {
         let mut rows = vec![(Bit::TRUE, Vec::new())];
         for mut column in columns {
             column.retain(|(bit, _)| *bit != Bit::FALSE);
+            meter::spend(rows.len())?;
             if let [(Bit::TRUE, only)] = &column[..] {
                 rows.iter_mut().for_each(|(_, row)| row.push(only.clone()));
                 continue;
@@ -199,28 +201,45 @@ impl Lowering {
         if stream.is_long()
             && let Some(selection) = stream.selection(Selection::clone)
         {
-            return Ok(Stream::of_selection(selection));
+            return Ok(self.stream(Source::Selection(selection)));
         }
         let items = listed(&result)?.into_iter().map(|item| self.adopt(item, adoption));
         let entries = items.map(|item| item.map(Entry::from)).collect::<Result<_>>()?;
-        Ok(Stream::of_entries(entries, Default::default()))
+        // It may have changed an item after giving it, or have seen the loop do so.
+        if adoption.has_opaque || !adoption.made.is_empty() {
+            return Err(beyond("go through an iterator that gives new lists or objects"));
+        }
+        Ok(self.stream(Source::Listed(entries, Default::default())))
     }
 
     /// Makes each new list, set and dict in a value one that the lowering can change.
     fn adopt(&mut self, value: Value, adoption: &mut Adoption) -> Result<Form> {
         meter::check_stack().and_then(|()| meter::spend(1))?;
         let known = Form::Known(value.clone());
-        let is_new = match (&value, known.kind()) {
-            (Value::List(list), Some(_)) => list.guard.is_current(),
-            (Value::Set(table) | Value::Dict(table), Some(_)) => table.guard.is_current(),
-            (Value::Tuple(items), _) if items.iter().all(Value::is_unboxed) => return Ok(known),
-            (_, Some(Kind::Tuple | Kind::FrozenSet)) => return self.adopt_items(known, adoption),
-            (Value::Str(_) | Value::Number(_) | Value::Range(_), _) => return Ok(known),
+        let guard = match &value {
+            Value::List(list) => &list.guard,
+            Value::Set(table) | Value::Dict(table) => &table.guard,
+            Value::Instance(instance) => &instance.fields.guard,
+            Value::Function(function) => &function.attributes.guard,
+            Value::Tuple(items)
+                if items.iter().all(|item| item.is_unboxed() || matches!(item, Value::Str(_))) =>
+            {
+                return Ok(known);
+            }
+            _ if known.kind().is_some_and(|kind| kind != Kind::Str) => {
+                return self.adopt_items(known, adoption);
+            }
+            Value::Str(_) | Value::Number(_) | Value::Range(_) => return Ok(known),
             _ => {
                 adoption.has_opaque |= !value.is_unboxed();
                 return Ok(known);
             }
         };
+        let is_new = guard.is_current();
+        if is_new && known.kind().is_none() {
+            adoption.has_opaque = true;
+            return Ok(known);
+        }
         let (true, Some(address)) = (is_new, value.address()) else {
             adoption.has_old = true;
             return Ok(known);

@@ -6,12 +6,13 @@ use std::sync::Arc;
 use super::circuit::Bit;
 use super::form::{Entry, Form, Kind};
 use super::slots::Slot;
-use super::streams::{Source, Stream};
+use super::streams::Source;
 use super::{Lowering, beyond};
 use crate::base::fault::{Fault, Result};
 use crate::base::meter;
 use crate::lang::syntax::{
-    BinaryOp, CompareOp, Comprehension, ComprehensionKind, Expr, ExprKind, Local, UnaryOp, Var,
+    Argument, BinaryOp, CompareOp, Comprehension, ComprehensionKind, Expr, ExprKind, Local,
+    UnaryOp, Var,
 };
 use crate::lang::value::{Namespace, Value};
 use crate::number::Number;
@@ -138,6 +139,13 @@ impl Lowering {
             ExprKind::Lambda(function) => self.closure(function, scope),
             ExprKind::Call(callee, arguments) => {
                 let callee = self.expression(callee, scope)?;
+                // The machine makes such a generator whole, for a function that hides a built-in.
+                let is_eager = |argument: &Argument| matches!(&argument.value.kind, ExprKind::Comprehension(made) if made.kind == ComprehensionKind::Generator && !made.is_lazy);
+                if arguments.iter().any(is_eager)
+                    && !matches!(callee, Form::Known(Value::Builtin(_)))
+                {
+                    return Err(beyond("follow a function that has a built-in's name"));
+                }
                 let arguments = self.arguments(arguments, scope)?;
                 self.call(&callee, &arguments)
             }
@@ -218,15 +226,15 @@ impl Lowering {
 
     fn comprehension(&mut self, syntax: &Arc<Comprehension>, scope: &Scope) -> Result<Form> {
         let first = self.expression(&syntax.clauses[0].source, scope)?;
-        let scope = self.declared(scope, &syntax.scope.get().expect("the tree is resolved").own)?;
         let kind = match syntax.kind {
             ComprehensionKind::Generator => {
-                return Ok(Stream::of(Source::Generator(syntax.clone(), scope, first)));
+                return Ok(self.stream(Source::Generator(syntax.clone(), scope.clone(), first)));
             }
             ComprehensionKind::List => Kind::List,
             ComprehensionKind::Set => Kind::Set,
             ComprehensionKind::Dict => Kind::Dict,
         };
+        let scope = self.declared(scope, &syntax.scope.get().expect("the tree is resolved").own)?;
         let entries = self.gather(|this, keep| {
             this.clauses(&syntax.clauses, &first, &scope, &|this| {
                 let entry = match &syntax.element.kind {

@@ -155,6 +155,28 @@ impl Form {
         }
     }
 
+    /// Whether it holds only numbers and text, so that equal ones cannot be told apart. With
+    /// `or_truths` it may also hold `True` and `False`, which equal 1 and 0.
+    pub fn is_data(&self, or_truths: bool) -> Result<bool> {
+        meter::check_stack().and_then(|()| meter::spend(2))?;
+        let parts = match self {
+            Self::Known(Value::True | Value::False) => return Ok(or_truths),
+            Self::Known(Value::Tuple(items)) if self.kind().is_some() => {
+                items.iter().cloned().map(Self::Known).collect()
+            }
+            Self::Known(value) => {
+                return Ok(value.is_unboxed() || matches!(value, Value::Str(_) | Value::Number(_)));
+            }
+            Self::Choice(alternatives) => {
+                alternatives.iter().map(|(_, form)| form.clone()).collect()
+            }
+            Self::Items(_, entries) => entries.iter().map(|entry| entry.item.clone()).collect(),
+            Self::Sum(_) => Vec::new(),
+            _ => return Ok(false),
+        };
+        parts.iter().try_fold(true, |so_far, part: &Self| Ok(so_far && part.is_data(or_truths)?))
+    }
+
     fn identity(&self) -> Result<Identity> {
         Ok(Identity::Address(match self {
             Self::Known(value) => return Identity::of(value),

@@ -37,6 +37,8 @@ use crate::lang::value::{Namespace, Rule, Selection, Value, journal};
 
 const FEW_CASES: usize = 1 << 10;
 
+type Innermost<'a> = &'a dyn Fn(&mut Lowering, &Scope) -> Result<()>;
+
 pub struct Hazard {
     pub when: Bit,
     pub fault: Fault,
@@ -69,6 +71,8 @@ struct Lowering {
     rules: Vec<Bit>,
     /// The serial of the newest slot.
     slots: usize,
+    /// The same, when a later clause last made a choice.
+    slots_at_choice: usize,
     watches: Vec<slots::Watch>,
     /// How many calls are being followed.
     depth: u64,
@@ -113,6 +117,7 @@ impl Lowering {
             hazards: Vec::new(),
             rules: Vec::new(),
             slots: 0,
+            slots_at_choice: 0,
             watches: Vec::new(),
             depth: 0,
             place: None,
@@ -134,8 +139,8 @@ impl Lowering {
         let (picks, item) = self.pick(selection)?;
         let ends = RefCell::new(Vec::new());
         let cases = self.gather(|this, keep| {
-            this.search(&syntax.clauses[first_clause..], &item, &scope, &|this| {
-                let case = this.expression(&syntax.element, &scope)?;
+            this.search(&syntax.clauses[first_clause..], &item, &scope, &|this, scope| {
+                let case = this.expression(&syntax.element, scope)?;
                 let decides = this.decides(is_any, &case)?;
                 ends.borrow_mut().push(decides);
                 keep(this, Form::NONE.into())
@@ -167,18 +172,40 @@ impl Lowering {
         clauses: &[Clause],
         item: &Form,
         scope: &Scope,
-        innermost: &dyn Fn(&mut Self) -> Result<()>,
+        innermost: Innermost,
     ) -> Result<()> {
         self.case(&clauses[0], item, scope, &|this| {
-            let Some(next) = clauses.get(1) else { return innermost(this) };
+            let Some(next) = clauses.get(1) else { return innermost(this, scope) };
             let rest = |this: &mut Self, item| this.search(&clauses[1..], &item, scope, innermost);
             match this.expression(&next.source, scope)? {
-                Form::Stream(stream) if let Some(selection) = stream.take_selection() => {
-                    this.pick(&selection).and_then(|(_, item)| rest(this, item))
+                Form::Stream(stream) if let Some(selection) = this.take_selection(&stream) => {
+                    this.choose_again(&selection, &clauses[1..], scope, innermost)
                 }
                 items => this.drive(&items, &rest),
             }
         })
+    }
+
+    /// One run stands for all the tuples, which is right only if none leaves a trace for the next.
+    fn choose_again(
+        &mut self,
+        selection: &Selection,
+        clauses: &[Clause],
+        scope: &Scope,
+        innermost: Innermost,
+    ) -> Result<()> {
+        let mut names = Vec::new();
+        clauses.iter().for_each(|clause| {
+            clause.target.each_target(&mut |var| names.extend(var.local().cloned()))
+        });
+        let (_, item) = self.pick(selection)?;
+        let outer = std::mem::replace(&mut self.slots_at_choice, self.slots);
+        let result = self.early(|this| {
+            let scope = this.declared(scope, &names)?;
+            this.search(clauses, &item, &scope, innermost)
+        });
+        self.slots_at_choice = outer;
+        result.map(drop)
     }
 
     /// New inputs for one tuple of a selection that has some.
@@ -207,10 +234,11 @@ impl Lowering {
             }
             Rule::Rising { gap } => {
                 for pair in picks.windows(2) {
-                    for item in 0..size {
-                        let later = pair[1].iter().skip(item + gap).copied();
-                        self.rules.push(circuit.any(later.chain([!pair[0][item]])));
+                    let from = circuit.any_from(&pair[1]);
+                    for (item, &bit) in pair[0].iter().enumerate() {
+                        self.rules.push(circuit.any([!bit, from[item + gap]]));
                     }
+                    meter::spend(size)?;
                 }
             }
         }

@@ -46,7 +46,12 @@ impl Lowering {
                             all
                         }
                         Xor => [this.sifted(&a, &b, false)?, this.sifted(&b, &a, false)?].concat(),
-                        _ => this.sifted(&a, &b, op == And)?,
+                        Sub => this.sifted(&a, &b, false)?,
+                        // Which of two equal members stays depends on the sizes.
+                        _ if Form::Items(kind, [&a[..], &b].concat().into()).is_data(false)? => {
+                            this.sifted(&a, &b, true)?
+                        }
+                        _ => return by_cases(this, left, right),
                     };
                     Ok(this.holding(kind, Form::Items(kind, entries.into())))
                 }
@@ -75,7 +80,8 @@ impl Lowering {
         if target.alternatives().iter().all(|(_, form)| is_inert(form)) {
             return self.binary(op, target, operand);
         }
-        self.each(target.alternatives(), |this, target| match &target {
+        self.each(target.alternatives(), |this, target| {
+            match &target {
             Form::Shared(_) if op == BinaryOp::Add => {
                 let (more, watch) = this.early(|this| this.collect(operand))?;
                 this.change(&target, |_, kind, entries| match kind {
@@ -84,6 +90,9 @@ impl Lowering {
                 })?;
                 this.confirm_unchanged(&watch).map(|()| target.clone())
             }
+            Form::Shared(_) if operand.alternatives().iter().any(|(_, form)| {
+                matches!(form, Form::Known(value) if form.kind().is_none() && !value.is_unboxed())
+            }) => Err(beyond("follow this change")),
             Form::Shared(_) => {
                 this.change(&target, |this, kind, entries| {
                     let result = this.binary(op, &Form::Items(kind, entries.into()), operand)?;
@@ -98,6 +107,7 @@ impl Lowering {
                 this.binary(op, &target, operand)
             }
             _ => this.tabulate(&[target, operand.clone()], |pair| pair[0].update(op, &pair[1])),
+        }
         })
     }
 }

@@ -7,6 +7,7 @@ use super::form::Form;
 use super::paths::BranchId;
 use super::{Lowering, beyond};
 use crate::base::fault::Result;
+use crate::base::meter;
 
 pub struct Slot {
     serial: usize,
@@ -91,6 +92,26 @@ impl Lowering {
         let result = work(self);
         let watch = self.watches.pop().unwrap_or_default();
         Ok((result?, watch))
+    }
+
+    /// What early code has made and given out must change neither in it nor in the loop.
+    pub fn seal_new(&mut self, form: &Form) -> Result<()> {
+        meter::check_stack().and_then(|()| meter::spend(2))?;
+        let first_own = self.watches.last().map_or(0, |watch| watch.first_own);
+        match form {
+            Form::Choice(alternatives) => {
+                alternatives.iter().try_for_each(|(_, form)| self.seal_new(form))
+            }
+            Form::Items(_, entries) => entries
+                .iter()
+                .flat_map(|entry| [&entry.item, &entry.value])
+                .try_for_each(|part| self.seal_new(part)),
+            Form::Shared(slot) if slot.serial >= first_own && !slot.is_sealed.replace(true) => {
+                self.read(slot).and_then(|contents| self.seal_new(&contents))
+            }
+            Form::Stream(_) | Form::Closure(_) => Err(beyond("pair off functions or iterators")),
+            _ => Ok(()),
+        }
     }
 
     pub fn confirm_unchanged(&mut self, watch: &Watch) -> Result<()> {

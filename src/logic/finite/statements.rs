@@ -22,12 +22,19 @@ struct Flow<'a> {
 }
 
 impl Lowering {
+    /// `values` has one for each parameter.
     pub fn body(
         &mut self,
         syntax: &Function,
-        scope: &Scope,
+        outer: &Scope,
+        values: &[Form],
         yields: Option<Visit>,
     ) -> Result<Form> {
+        let scope =
+            &self.declared(outer, &syntax.scope.get().expect("the tree is resolved").own)?;
+        for (parameter, value) in syntax.parameters.iter().zip(values) {
+            self.set(&parameter.var, value, scope)?;
+        }
         self.catching(|this, returns| {
             let flow = Flow { scope, returns, breaks: returns, continues: returns, yields };
             this.block(&syntax.body, flow)

@@ -20,44 +20,45 @@ use crate::lang::value::{Selection, Value, journal};
 pub type Visit<'a> = &'a dyn Fn(&mut Lowering, Form) -> Result<()>;
 
 /// It can be drawn on by one loop only.
-pub struct Stream(Cell<Option<Source>>);
+pub struct Stream {
+    /// Among those of the slots.
+    serial: usize,
+    source: Cell<Option<Source>>,
+}
 
 pub enum Source {
     Listed(Rc<[Entry]>, Watch),
     Selection(Selection),
     /// With the value of its first source.
     Generator(Arc<Comprehension>, Scope, Form),
-    Call(Arc<Function>, Scope),
-}
-
-impl Stream {
-    pub fn of(source: Source) -> Form {
-        Form::Stream(Rc::new(Self(Cell::new(Some(source)))))
-    }
-
-    pub fn of_entries(entries: Rc<[Entry]>, watch: Watch) -> Form {
-        Self::of(Source::Listed(entries, watch))
-    }
-
-    pub fn of_selection(selection: Selection) -> Form {
-        Self::of(Source::Selection(selection))
-    }
-
-    /// Uses it up, if it is a long selection.
-    pub fn take_selection(&self) -> Option<Selection> {
-        match self.0.take() {
-            Some(Source::Selection(selection)) => return Some(selection),
-            other => self.0.set(other),
-        }
-        None
-    }
+    /// With the values of its parameters.
+    Call(Arc<Function>, Scope, Vec<Form>),
 }
 
 impl Lowering {
+    pub fn stream(&mut self, source: Source) -> Form {
+        self.slots += 1;
+        Form::Stream(Rc::new(Stream { serial: self.slots, source: Cell::new(Some(source)) }))
+    }
+
+    /// One that is older than a later clause's choice would be drawn on for each of its tuples.
+    fn take(&mut self, stream: &Stream) -> Option<Source> {
+        stream.source.take().filter(|_| stream.serial > self.slots_at_choice)
+    }
+
+    /// Uses a stream up, if it is a long selection.
+    pub fn take_selection(&mut self, stream: &Stream) -> Option<Selection> {
+        match self.take(stream) {
+            Some(Source::Selection(selection)) => return Some(selection),
+            other => stream.source.set(other),
+        }
+        None
+    }
+
     pub fn drive(&mut self, items: &Form, visit: Visit) -> Result<()> {
         meter::check_stack()?;
         match items {
-            Form::Stream(stream) => match stream.0.take() {
+            Form::Stream(stream) => match self.take(stream) {
                 Some(Source::Listed(entries, watch)) => self.visit_all(&entries, &watch, visit),
                 Some(Source::Selection(selection)) => {
                     let items = journal::leaving_no_trace(|| listed(&selection.into_stream()))?;
@@ -65,13 +66,15 @@ impl Lowering {
                     self.visit_all(&Vec::from_iter(entries), &Watch::default(), visit)
                 }
                 Some(Source::Generator(syntax, scope, first)) => {
+                    let own = &syntax.scope.get().expect("the tree is resolved").own;
+                    let scope = self.declared(&scope, own)?;
                     self.clauses(&syntax.clauses, &first, &scope, &|this| {
                         let item = this.expression(&syntax.element, &scope)?;
                         visit(this, item)
                     })
                 }
-                Some(Source::Call(syntax, scope)) => {
-                    self.body(&syntax, &scope, Some(visit)).map(drop)
+                Some(Source::Call(syntax, scope, values)) => {
+                    self.body(&syntax, &scope, &values, Some(visit)).map(drop)
                 }
                 None => Err(beyond("go through an iterator twice")),
             },
@@ -133,7 +136,7 @@ impl Lowering {
                 self.each(
                     alternatives.iter().map(|each| (each.0, each)).collect(),
                     |this, (bit, items)| {
-                        lists.push((*bit, this.collect(items)?.into()));
+                        lists.push((*bit, this.collect_early(items)?.into()));
                         Ok(Form::NONE)
                     },
                 )?;
@@ -143,6 +146,12 @@ impl Lowering {
                 let cases = self.spread(&entries)?;
                 let members = || Value::set(cases.iter().map(|(_, member)| member.clone()));
                 let order = journal::leaving_no_trace(|| members()?.to_vec())?;
+                // Members that have no order among them stay as they came, which is not known here.
+                let backwards = || Value::set(order.iter().rev().cloned())?.to_vec();
+                let again = journal::leaving_no_trace(backwards)?;
+                if order.iter().zip(&again).any(|(a, b)| a.address() != b.address()) {
+                    return Err(beyond("go through a set of objects that have no order"));
+                }
                 let place = |member: Value| {
                     let mut ways = Vec::new();
                     for (bit, case) in &cases {
@@ -174,6 +183,15 @@ impl Lowering {
 
     pub fn collect(&mut self, items: &Form) -> Result<Vec<Entry>> {
         self.gather(|this, keep| this.drive(items, &|this, item| keep(this, item.into())))
+    }
+
+    /// Inside [`Lowering::early`], for items that Python would draw one at a time.
+    pub fn collect_early(&mut self, items: &Form) -> Result<Vec<Entry>> {
+        self.gather(|this, keep| {
+            this.drive(items, &|this, item| {
+                this.seal_new(&item).and_then(|()| keep(this, item.into()))
+            })
+        })
     }
 
     /// The entries that `work` keeps, each there where its path is reached.

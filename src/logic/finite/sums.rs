@@ -183,11 +183,11 @@ impl Lowering {
         for (at, term) in sum.terms.iter().enumerate().rev() {
             let (least, most) = bounds[at + 1];
             bounds[at] = (least + term[0].0, most + term[term.len() - 1].0);
-            let at_least = |from: usize| match from {
-                0 => (term[0].0, Bit::TRUE),
-                _ => (term[from].0, self.circuit.any(term[from..].iter().map(|(_, bit)| *bit))),
-            };
-            steps.push((0..term.len()).map(at_least).collect());
+            meter::spend(term.len())?;
+            let mut at_least =
+                self.circuit.any_from(&Vec::from_iter(term.iter().map(|(_, bit)| *bit)));
+            at_least[0] = Bit::TRUE;
+            steps.push(term.iter().map(|(value, _)| *value).zip(at_least).collect());
         }
         steps.reverse();
         let mut diagram = Diagram { steps, bounds, nodes: FxHashMap::default() };

@@ -107,3 +107,79 @@ fn an_iterator_that_was_searched_gives_no_stray_items() {
         );
     });
 }
+
+/// Each `f` is false at the last choice alone, for a reason that a careless translation would miss.
+#[test]
+fn sharing_laziness_and_identity_never_hide_a_false_case() {
+    let prelude = "
+from enum import Enum
+def rows(items):
+    row = [0]
+    for x in items:
+        row[0] += x
+        yield row
+def passed_on(items): yield from rows(items)
+def asks():
+    todo = [1]
+    yield todo
+    yield len(todo)
+def same(a, b): return a is b
+class Side(Enum): A, B = 0, 1
+class Loud(str):
+    def upper(self): return '!'
+class Odd:
+    def __lt__(self, other): return True
+    def __gt__(self, other): return False
+@cache
+def token(c): return Odd()
+def noted(seen):
+    seen.append(1)
+    return len(seen) < 5
+def prod(items): return next(items)
+def bits(n=30): return product(range(2), repeat=n)
+";
+    let bodies = [
+        "return sum(row[0] for row in rows([1, 1, 1])) == 9",
+        "return sum(row[0] for row in enumerate(rows([1, 1])) for row in row[1:]) == 4",
+        "return all(row[0] == 30 for row, x in zip(passed_on(c), c))",
+        "for x in asks():\n        if x == [1]: x.append(c[0])\n        else: return x == 1",
+        "return [side.value for side in {list(Side)[c[0]], list(Side)[1 - c[1]]}] != [1, 0]",
+        "pair = c[:2]\n    return not same(pair, pair)",
+        "a = b = [c[0]]\n    return f'{a is b}' == 'False'",
+        "return token(c) != token(c)",
+        "return ''.join([Loud('a'), Loud('b')][x] for x in c)[0].upper() == '!'",
+        "return (*c, Odd()) > (*c, Odd())",
+        "return str(max({c[0], 5, 7} & {True})) == '1'",
+        "log = []\n    prod(log.append(x) for x in c)\n    return len(log) == 1",
+        "return all(noted(seen) for seen in [[]] for d in bits(13))",
+    ];
+    let limits = Limits { steps: 2_000_000, ..Limits::default() };
+    on_page_in(Context { limits, ..Context::default() }, prelude, |judge| {
+        let never_passes = |claim: &str| {
+            let outcome = judge.outcome(claim);
+            assert!(
+                matches!(outcome, Outcome::False(_) | Outcome::Unknown(_)),
+                "{claim}: {outcome:?}"
+            );
+        };
+        for body in bodies {
+            let f = format!("def f(c):\n    {body}\n");
+            judge.refutes(&format!("{f}f((1,) * 30)"), "");
+            never_passes(&format!("{f}all(not all(c) or f(c) for c in bits())"));
+        }
+        never_passes(
+            "all(not all(c) or noted(seen) for c in bits() for seen in [[]] for d in bits(13) if all(c) or not any(d))",
+        );
+        never_passes(
+            "all(not all(c) or next(rest, 0) for c in bits() for rest in [(x for x in c)] for d in bits(13) if all(c) or not any(d))",
+        );
+        never_passes(
+            "def claim():\n    k = 0\n    def bump():\n        nonlocal k\n        if not k: k = 1\n        return True\n    \
+             return all(bump() and not (k and all(c)) for c in bits())\nclaim()",
+        );
+        never_passes(
+            "seen = []\ndef f(c):\n    if seen: return 0 < sum(c) < 30\n    return noted(seen)\nall([f(c) for c in bits()])",
+        );
+        judge.proves("all(a == b for c in bits() for a, b in zip((x for x in c), c))");
+    });
+}
