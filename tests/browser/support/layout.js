@@ -48,6 +48,9 @@ export function partedFormulas(heading) {
  */
 export function isInView(element) {
   const { top, right, bottom, left } = element.getBoundingClientRect();
-  const uppermost = document.elementFromPoint((left + right) / 2, (top + bottom) / 2);
+  // The middle of words that wrap may lie outside them.
+  const [line] = element.getClientRects();
+  if (!line) return false;
+  const uppermost = document.elementFromPoint(line.left + line.width / 2, line.top + line.height / 2);
   return top >= 0 && left >= 0 && bottom <= innerHeight && right <= innerWidth && element.contains(uppermost);
 }

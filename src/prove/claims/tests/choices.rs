@@ -135,7 +135,7 @@ def token(c): return Odd()
 def noted(seen):
     seen.append(1)
     return len(seen) < 5
-def prod(items): return next(items)
+def sorted(items): return next(items)
 def bits(n=30): return product(range(2), repeat=n)
 ";
     let bodies = [
@@ -150,7 +150,7 @@ def bits(n=30): return product(range(2), repeat=n)
         "return ''.join([Loud('a'), Loud('b')][x] for x in c)[0].upper() == '!'",
         "return (*c, Odd()) > (*c, Odd())",
         "return str(max({c[0], 5, 7} & {True})) == '1'",
-        "log = []\n    prod(log.append(x) for x in c)\n    return len(log) == 1",
+        "log = []\n    sorted(log.append(x) for x in c)\n    return len(log) == 1",
         "return all(noted(seen) for seen in [[]] for d in bits(13))",
     ];
     let limits = Limits { steps: 2_000_000, ..Limits::default() };
@@ -164,7 +164,7 @@ def bits(n=30): return product(range(2), repeat=n)
         };
         for body in bodies {
             let f = format!("def f(c):\n    {body}\n");
-            judge.refutes(&format!("{f}f((1,) * 30)"), "");
+            judge.refutes(&format!("{f}bool(f((1,) * 30))"), "");
             never_passes(&format!("{f}all(not all(c) or f(c) for c in bits())"));
         }
         never_passes(
