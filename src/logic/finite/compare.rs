@@ -225,6 +225,8 @@ impl Lowering {
         let is_few = sought.is_atomic() && self.count([sought])? <= MOST_CASES;
         let bits = match whole.kind() {
             _ if matches!(whole, Form::Stream(_)) => {
+                // It may stand for the keys of a dict.
+                self.require_key(sought)?;
                 let answer = self.call_model("gives", &[whole.clone(), sought.clone()])?;
                 return self.truth(&answer);
             }

@@ -228,6 +228,7 @@ impl Lowering {
         let first = self.expression(&syntax.clauses[0].source, scope)?;
         let kind = match syntax.kind {
             ComprehensionKind::Generator => {
+                let first = self.begun(first)?;
                 return Ok(self.stream(Source::Generator(syntax.clone(), scope.clone(), first)));
             }
             ComprehensionKind::List => Kind::List,

@@ -88,6 +88,17 @@ impl Lowering {
         }
     }
 
+    /// A set or a dict may not change once a generator has been made of it.
+    pub fn begun(&mut self, items: Form) -> Result<Form> {
+        let is_table =
+            |(_, form): &(Bit, Form)| form.kind().is_some_and(|kind| !kind.is_sequence());
+        if items.is_atomic() || !self.contents(&items)?.alternatives().iter().any(is_table) {
+            return Ok(items);
+        }
+        let (entries, watch) = self.early(|this| this.in_order(&items))?;
+        Ok(self.stream(Source::Listed(entries, watch)))
+    }
+
     fn visit_all(&mut self, entries: &[Entry], watch: &Watch, visit: Visit) -> Result<()> {
         for entry in entries {
             meter::spend(4).and_then(|()| self.confirm_unchanged(watch))?;

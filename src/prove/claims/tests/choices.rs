@@ -63,6 +63,11 @@ def caught(c):
 def spun(c):
     while all(c): pass
     return True
+def grown(c):
+    table = {c[0]: 1}
+    keys = (key for key in table)
+    table[5] = 1
+    return sum(keys) > 0
 def bits(): return product(range(2), repeat=40)
 ";
     let limits = Limits { steps: 8_000_000, conflicts: 500, ..Limits::default() };
@@ -70,6 +75,8 @@ def bits(): return product(range(2), repeat=40)
         for (claim, reason) in [
             ("all(1 / (40 - sum(c)) > 0 for c in bits())", "this happens at (1, 1, 1"),
             ("all(c[sum(c)] < 2 for c in bits())", "this happens at (1, 1, 1"),
+            ("all(not all(c) or [1] not in {c[0]: 1}.keys() for c in bits())", "as a key"),
+            ("all(not all(c) or grown(c) for c in bits())", "going through"),
             ("all(noted(c) for c in bits())", "too many cases to list"),
             ("all(caught(c) for c in bits())", "this kind of statement"),
             ("all(spun(c) for c in bits())", "past 256 rounds"),
