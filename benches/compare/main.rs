@@ -186,7 +186,8 @@ fn pages(bench: &Bench) {
         "-d",
         &out.to_string_lossy(),
     ];
-    compare("1,000 pages, 20,000 formulas", usual, "Hugo", bench.yardstick("hugo", &arguments));
+    let hugo = layouts.is_dir().then(|| bench.yardstick("hugo", &arguments)).flatten();
+    compare("1,000 pages, 20,000 formulas", usual, "Hugo", hugo);
     compare("100 pages", build(100), "1,000 pages", Some(usual));
 }
 
