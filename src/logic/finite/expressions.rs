@@ -14,7 +14,7 @@ use crate::lang::syntax::{
     Argument, BinaryOp, CompareOp, Comprehension, ComprehensionKind, Expr, ExprKind, Local,
     UnaryOp, Var,
 };
-use crate::lang::value::{Namespace, Value};
+use crate::lang::value::{Bound, Namespace, Value};
 use crate::number::Number;
 
 #[derive(Clone)]
@@ -31,6 +31,13 @@ impl Scope {
         let local = var.local()?;
         self.locals.iter().rfind(|(own, _)| own == local).map(|(_, slot)| slot)
     }
+}
+
+/// Whether it is a built-in function or method.
+fn is_built_in(callee: &Form) -> bool {
+    let Form::Known(callee) = callee else { return false };
+    let function = callee.downcast::<Bound>().map_or(callee, |method| &method.function);
+    matches!(function, Value::Builtin(_))
 }
 
 impl Lowering {
@@ -141,9 +148,7 @@ impl Lowering {
                 let callee = self.expression(callee, scope)?;
                 // The machine makes such a generator whole, for a function that hides a built-in.
                 let is_eager = |argument: &Argument| matches!(&argument.value.kind, ExprKind::Comprehension(made) if made.kind == ComprehensionKind::Generator && !made.is_lazy);
-                if arguments.iter().any(is_eager)
-                    && !matches!(callee, Form::Known(Value::Builtin(_)))
-                {
+                if arguments.iter().any(is_eager) && !is_built_in(&callee) {
                     return Err(beyond("follow a function that has a built-in's name"));
                 }
                 let arguments = self.arguments(arguments, scope)?;
